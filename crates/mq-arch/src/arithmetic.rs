@@ -1,0 +1,95 @@
+//! The vector trait: field arithmetic on a register of elements.
+
+pub(crate) mod gfni;
+pub(crate) mod masks;
+pub(crate) mod shuffle;
+
+use crate::Simd;
+
+/// The register type of an [`Arithmetic`].
+pub type Vector<A> = <<A as Arithmetic>::Simd as Simd>::Vector;
+
+/// One field on one back end. Every operation takes the same time for all field elements.
+///
+/// A sum of products goes in four steps, so that a kernel can share the work of each among many
+/// products: [`prepare`](Self::prepare) the scalars, make an [`operand`](Self::operand) of each
+/// vector, [`mul_add`](Self::mul_add), and [`reduce`](Self::reduce) once at the end.
+///
+/// Elimination multiplies by values that it has only just computed. The methods from
+/// [`enter_lanes`](Self::enter_lanes) on do that without leaving the registers. They work on one
+/// element a lane, in a basis of the back end's choice in which 0 and 1 keep their encodings.
+pub trait Arithmetic: Copy {
+    /// The byte operations of the back end.
+    type Simd: Simd;
+    /// A scalar in the form that multiplies fastest. Its alignment is at most 8.
+    type Scalar: bytemuck::Pod;
+    /// A vector in the form that is multiplied fastest.
+    type Operand: Copy;
+    /// A sum of products whose reduction is still to come.
+    type Sum: Copy;
+    /// A lane value in the form that multiplies fastest.
+    type Factor: Copy;
+
+    /// The token for the byte operations.
+    fn simd(self) -> Self::Simd;
+
+    /// Calls `work`, an `#[inline(always)]` closure, in a stack frame of its own.
+    ///
+    /// An unoptimised build gives every inlined temporary its own stack slot. A kernel that picks
+    /// one of several loops wraps each in this, and so needs the largest frame and not their sum.
+    fn frame<T>(self, work: impl FnOnce() -> T) -> T;
+
+    /// The sum of two vectors.
+    fn add(self, a: Vector<Self>, b: Vector<Self>) -> Vector<Self>;
+
+    /// Prepares the elements of a packed vector, eight at a time. Elements past its end are zero.
+    fn prepare(self, packed: &[u8], scalars: &mut [[Self::Scalar; 8]]);
+
+    /// Readies a vector for any number of products.
+    fn operand(self, vector: Vector<Self>) -> Self::Operand;
+
+    /// The sum of no products.
+    fn empty_sum(self) -> Self::Sum;
+
+    /// Adds `scalar` times each packed element of `operand` to `sum`.
+    fn mul_add(self, sum: &mut Self::Sum, operand: &Self::Operand, scalar: &Self::Scalar);
+
+    /// The packed elements that `sum` stands for.
+    fn reduce(self, sum: &Self::Sum) -> Vector<Self>;
+
+    /// Converts one element a lane to the back end's basis.
+    #[inline(always)]
+    fn enter_lanes(self, elements: Vector<Self>) -> Vector<Self> {
+        elements
+    }
+
+    /// Undoes [`enter_lanes`](Self::enter_lanes).
+    #[inline(always)]
+    fn leave_lanes(self, lanes: Vector<Self>) -> Vector<Self> {
+        lanes
+    }
+
+    /// The difference, lane by lane. The default is that of characteristic 2.
+    #[inline(always)]
+    fn sub_lanes(self, a: Vector<Self>, b: Vector<Self>) -> Vector<Self> {
+        self.add(a, b)
+    }
+
+    /// Readies the value that fills `splat` for any number of products.
+    fn factor(self, splat: Vector<Self>) -> Self::Factor;
+
+    /// Multiplies each lane of `operand` by `factor`.
+    fn scale_lanes(self, operand: &Self::Operand, factor: &Self::Factor) -> Vector<Self>;
+
+    /// The inverse of the value that fills `splat`, in every lane. The result for 0 is unspecified.
+    fn invert_lanes(self, splat: Vector<Self>) -> Vector<Self>;
+}
+
+/// A bulk operation, written once for all fields and back ends. See [`Backend::run`](crate::Backend::run).
+pub trait Kernel {
+    /// What the operation returns.
+    type Output;
+
+    /// Does the work. Mark it `#[inline(always)]`: see [the inlining rule](crate#the-inlining-rule).
+    fn run<A: Arithmetic>(self, arithmetic: A) -> Self::Output;
+}

@@ -1,0 +1,116 @@
+//! Multiplication with nothing but word operations.
+//!
+//! Σ sᵢ·vᵢ = Σ_b xᵇ · (Σ of the vᵢ whose sᵢ has bit b). The inner sums need only a mask and an
+//! XOR for each bit, and the powers of x wait until the reduction.
+
+use super::Arithmetic;
+use crate::simd::{Portable, Proof};
+use crate::{ByteField, Simd, opaque};
+
+type Words = [u64; 2];
+
+/// The arithmetic of the portable back end.
+#[derive(Clone, Copy)]
+pub(crate) struct Masks(pub(crate) &'static ByteField);
+
+impl Masks {
+    /// Multiplies each packed element by x.
+    #[inline(always)]
+    fn times_x(self, word: u64) -> u64 {
+        let leading = word & u64::from_ne_bytes([self.0.leading_bits; 8]);
+        let overflowing = (leading << 1).wrapping_sub(leading >> (self.0.bits - 1));
+        (word ^ leading) << 1 ^ overflowing & u64::from_ne_bytes([self.0.packed_modulus; 8])
+    }
+
+    /// For each bit of `element`, −1 if it is set and 0 if not.
+    #[inline]
+    fn masks(element: u8) -> [i32; 8] {
+        core::array::from_fn(|b| opaque(u64::from(element >> b & 1).wrapping_neg()) as i32)
+    }
+}
+
+impl Arithmetic for Masks {
+    type Simd = Portable;
+    type Scalar = [i32; 8];
+    type Operand = Words;
+    /// One sum for each bit of the scalars.
+    type Sum = [Words; 8];
+    type Factor = [i32; 8];
+
+    #[inline(always)]
+    fn simd(self) -> Portable {
+        Portable
+    }
+
+    #[inline(always)]
+    fn frame<T>(self, work: impl FnOnce() -> T) -> T {
+        Portable.enter(work)
+    }
+
+    #[inline(always)]
+    fn add(self, a: Words, b: Words) -> Words {
+        Portable.xor(a, b)
+    }
+
+    #[inline]
+    fn prepare(self, packed: &[u8], scalars: &mut [[[i32; 8]; 8]]) {
+        for (index, scalar) in scalars.as_flattened_mut().iter_mut().enumerate() {
+            *scalar = Self::masks(self.0.element(packed, index));
+        }
+    }
+
+    #[inline(always)]
+    fn operand(self, vector: Words) -> Words {
+        vector
+    }
+
+    #[inline(always)]
+    fn empty_sum(self) -> [Words; 8] {
+        [[0; 2]; 8]
+    }
+
+    #[inline(always)]
+    fn mul_add(self, sum: &mut [Words; 8], operand: &Words, scalar: &[i32; 8]) {
+        for b in 0..8 {
+            if b == 4 && self.0.bits <= 4 {
+                break;
+            }
+            let mask = i64::from(scalar[b]) as u64;
+            sum[b] = self.add(sum[b], Portable.and(*operand, [mask; 2]));
+        }
+    }
+
+    #[inline(always)]
+    fn reduce(self, sum: &[Words; 8]) -> Words {
+        let mut total = [0; 2];
+        for b in (0..8).rev() {
+            if b < self.0.bits {
+                total = self.add([self.times_x(total[0]), self.times_x(total[1])], sum[b]);
+            }
+        }
+        total
+    }
+
+    #[inline(always)]
+    fn factor(self, splat: Words) -> [i32; 8] {
+        Self::masks(splat[0] as u8)
+    }
+
+    #[inline]
+    fn scale_lanes(self, operand: &Words, factor: &[i32; 8]) -> Words {
+        let mut sum = self.empty_sum();
+        self.mul_add(&mut sum, operand, factor);
+        self.reduce(&sum)
+    }
+
+    /// a^(q − 2), as the product of a², a⁴, …, a^(q/2).
+    #[inline]
+    fn invert_lanes(self, splat: Words) -> Words {
+        let (mut square, mut inverse) = (splat, Portable.splat(1));
+        for _ in 1..self.0.bits {
+            square = self.scale_lanes(&square, &self.factor(square));
+            inverse = self.scale_lanes(&inverse, &self.factor(square));
+        }
+        inverse
+    }
+}

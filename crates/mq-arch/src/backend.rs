@@ -1,0 +1,116 @@
+//! The back ends of this build, and the way into each.
+
+use core::fmt;
+
+use crate::arithmetic::masks::Masks;
+use crate::simd::{Portable, Proof};
+use crate::{Arithmetic, ByteField, Kernel, Simd};
+
+/// An instruction set that this build contains and this CPU has.
+///
+/// The other crates use [`Backend::active`]. All back ends give the same results.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub struct Backend(pub(crate) Token);
+
+/// Declares the vector back ends from slowest to fastest, each named as its cargo feature.
+macro_rules! backends {
+    ($($name:literal on $arch:literal: $module:ident::$token:ident, $method:ident::$arithmetic:ident;)*) => {
+        #[derive(Clone, Copy, Eq, PartialEq)]
+        pub(crate) enum Token {
+            Portable,
+            $(#[cfg(all(target_arch = $arch, feature = $name))]
+            $token(crate::simd::$module::$token),)*
+        }
+
+        impl Backend {
+            /// The names of all back ends, whether or not they are available, slowest first.
+            pub(crate) const NAMES: &[&str] = &["portable", $($name),*];
+
+            /// The available back ends, from the portable one to the fastest.
+            pub fn available() -> impl Iterator<Item = Self> {
+                let tokens = [
+                    Portable::detect().map(|_| Token::Portable),
+                    $(#[cfg(all(target_arch = $arch, feature = $name))]
+                    crate::simd::$module::$token::detect().map(Token::$token),)*
+                ];
+                tokens.into_iter().flatten().map(Self)
+            }
+
+            /// The name, which is also that of its cargo feature and its `MQ_BACKEND` value.
+            pub fn name(self) -> &'static str {
+                match self.0 {
+                    Token::Portable => "portable",
+                    $(#[cfg(all(target_arch = $arch, feature = $name))]
+                    Token::$token(_) => $name,)*
+                }
+            }
+
+            /// The bytes in a vector and in a prepared scalar.
+            #[inline]
+            fn sizes(self) -> (usize, usize) {
+                const fn of<A: Arithmetic>() -> (usize, usize) {
+                    (A::Simd::LANES, size_of::<A::Scalar>())
+                }
+                match self.0 {
+                    Token::Portable => of::<Masks>(),
+                    $(#[cfg(all(target_arch = $arch, feature = $name))]
+                    Token::$token(_) => {
+                        of::<crate::arithmetic::$method::$arithmetic<crate::simd::$module::$token>>()
+                    })*
+                }
+            }
+
+            /// Runs `kernel` over `field`.
+            ///
+            /// This compiles the kernel once for each back end. Call it from a function that is not
+            /// generic, so that it does so only once.
+            #[inline(always)]
+            pub fn run<K: Kernel>(self, field: &'static ByteField, kernel: K) -> K::Output {
+                match self.0 {
+                    Token::Portable => Portable.enter(#[inline(always)] move || kernel.run(Masks(field))),
+                    $(#[cfg(all(target_arch = $arch, feature = $name))]
+                    Token::$token(token) => token.enter(
+                        #[inline(always)]
+                        move || kernel.run(crate::arithmetic::$method::$arithmetic(token, field)),
+                    ),)*
+                }
+            }
+        }
+    };
+}
+
+backends! {
+    "ssse3" on "x86_64": ssse3::Ssse3, shuffle::Shuffle;
+    "avx2" on "x86_64": avx2::Avx2, shuffle::Shuffle;
+    "avx2-gfni" on "x86_64": avx2::Avx2Gfni, gfni::Gfni;
+    "avx512-gfni" on "x86_64": avx512::Avx512Gfni, gfni::Gfni;
+}
+
+impl Backend {
+    /// The back end that runs everywhere.
+    pub const PORTABLE: Self = Self(Token::Portable);
+
+    /// The bytes in one of its vectors.
+    #[inline]
+    pub fn lanes(self) -> usize {
+        self.sizes().0
+    }
+
+    /// The bytes in one of its [prepared scalars](Arithmetic::Scalar).
+    #[inline]
+    pub fn scalar_len(self) -> usize {
+        self.sizes().1
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

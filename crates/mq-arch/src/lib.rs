@@ -1,0 +1,54 @@
+//! The processor-specific layer of mq, and the only one with `unsafe` code.
+//!
+//! - [`Backend`] detects the CPU and runs a [`Kernel`] on it.
+//! - [`Simd`] moves bytes through vector registers, and [`Arithmetic`] multiplies the field
+//!   elements in them. A kernel is safe code, written once against these two traits.
+//! - [`AesCtr`] is the stream from which public keys are expanded.
+//! - [`with_scratch`] lends aligned working memory and wipes it.
+//!
+//! # The inlining rule
+//!
+//! Vector instructions are available only inside the function that [`Backend::run`] enters. So
+//! everything between it and a [`Simd`] or [`Arithmetic`] method, closures included, must be
+//! `#[inline(always)]`. A helper that is not still gives the right answer, but turns each
+//! instruction into a call and runs tens of times slower.
+
+#![no_std]
+// Shared pieces go unused when back ends are switched off or belong to another processor.
+#![cfg_attr(
+    not(all(
+        target_arch = "x86_64",
+        feature = "ssse3",
+        feature = "avx2",
+        feature = "avx2-gfni",
+        feature = "avx512-gfni"
+    )),
+    allow(dead_code)
+)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod aes_ctr;
+#[cfg(feature = "alloc")]
+mod aligned;
+mod arithmetic;
+mod backend;
+mod barrier;
+mod byte_field;
+mod scratch;
+mod selection;
+mod simd;
+
+pub use aes_ctr::AesCtr;
+#[cfg(feature = "alloc")]
+pub use aligned::AlignedBytes;
+pub use arithmetic::{Arithmetic, Kernel, Vector};
+pub use backend::Backend;
+pub use barrier::opaque;
+pub use byte_field::ByteField;
+pub use scratch::{STACK_SCRATCH_LIMIT, ScratchTooLarge, with_scratch};
+pub use selection::UnknownBackend;
+pub use simd::{MAX_LANES, Simd};

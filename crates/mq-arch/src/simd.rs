@@ -1,0 +1,158 @@
+//! Vectors of bytes, and the tokens that prove a CPU can work on them.
+//!
+//! A token has no public constructor, and its private one checks the CPU. Holding a token is
+//! therefore what makes its methods safe to call.
+
+mod portable;
+pub(crate) use portable::Portable;
+
+/// Implements methods whose bodies are intrinsics that the token `self` vouches for.
+#[cfg(target_arch = "x86_64")]
+macro_rules! intrinsics {
+    ($(fn $name:ident $(<const $n:ident: usize>)? ($($arguments:tt)*) -> $output:ty $body:block)*) => {
+        $(#[inline(always)]
+        fn $name $(<const $n: usize>)? ($($arguments)*) -> $output {
+            #[allow(unused_unsafe)]
+            // SAFETY: `self` proves that the CPU has these instructions, and they touch no memory.
+            unsafe { $body }
+        })*
+    };
+}
+#[cfg(target_arch = "x86_64")]
+pub(crate) use intrinsics;
+
+/// What every token can do.
+pub(crate) trait Proof: Copy {
+    /// The token, if this CPU has all its features.
+    fn detect() -> Option<Self>;
+
+    /// Calls `work` from a function that is compiled with the features enabled.
+    fn enter<T>(self, work: impl FnOnce() -> T) -> T;
+}
+
+/// Declares a token, with the one list of CPU features that it both checks and enables.
+#[cfg(target_arch = "x86_64")]
+macro_rules! token {
+    ($(#[$doc:meta])* $name:ident: $($feature:tt),+) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Eq, PartialEq)]
+        pub(crate) struct $name(());
+
+        impl $crate::simd::Proof for $name {
+            #[inline]
+            fn detect() -> Option<Self> {
+                cpufeatures::new!(features, $($feature),+);
+                features::get().then_some(Self(()))
+            }
+
+            #[inline(always)]
+            fn enter<T>(self, work: impl FnOnce() -> T) -> T {
+                $(#[target_feature(enable = $feature)])+
+                fn vector_kernel<T>(work: impl FnOnce() -> T) -> T {
+                    work()
+                }
+                // SAFETY: `self` exists, so `detect` found each of the features.
+                unsafe { vector_kernel(work) }
+            }
+        }
+    };
+}
+#[cfg(target_arch = "x86_64")]
+pub(crate) use token;
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx2;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx512;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod ssse3;
+
+/// The bytes in the widest vector of any back end, which is also the best alignment for all.
+pub const MAX_LANES: usize = 64;
+
+/// Keeps [`Simd`] to this crate, whose vector types are all plain bytes.
+pub trait Sealed {}
+
+/// Operations on a vector of bytes, or *lanes*. Each takes the same time for all lane values.
+pub trait Simd: Copy + Sealed {
+    /// A register's worth of bytes.
+    type Vector: Copy;
+    /// The bytes in a vector: a power of two from 16 to [`MAX_LANES`].
+    const LANES: usize = size_of::<Self::Vector>();
+    /// How many vectors fit in registers at once.
+    const REGISTERS: usize;
+
+    /// `byte` in every lane.
+    fn splat(self, byte: u8) -> Self::Vector;
+
+    /// The bitwise XOR.
+    fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// The bitwise AND.
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// Shifts each lane right by `bits`, below 8. The bits that enter are unspecified.
+    fn shift_right(self, a: Self::Vector, bits: u32) -> Self::Vector;
+
+    /// 0xff in the lanes where `a` equals `b`, and 0 in the others.
+    fn equal(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// A word whose bit i says whether lane i is not zero.
+    fn nonzero_lanes(self, a: Self::Vector) -> u64;
+
+    /// Copies one of the at most 128 lanes of `vectors` to every lane. Its number, which may be
+    /// secret, fills `index`.
+    fn broadcast_lane<const N: usize>(
+        self,
+        vectors: &[Self::Vector; N],
+        index: Self::Vector,
+    ) -> Self::Vector;
+
+    /// Each lane's own number, plus `first`.
+    #[inline(always)]
+    fn lane_numbers(self, first: usize) -> Self::Vector {
+        const NUMBERS: [u8; 256] = {
+            let (mut numbers, mut i) = ([0; 256], 0);
+            while i < 256 {
+                numbers[i] = i as u8;
+                i += 1;
+            }
+            numbers
+        };
+        self.load(&const { &NUMBERS }[first..])
+    }
+
+    /// The first [`LANES`](Self::LANES) of `bytes`, at any alignment. Panics if there are fewer.
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> Self::Vector {
+        assert!(bytes.len() >= Self::LANES);
+        // SAFETY: the bytes are in bounds, and any bytes are a valid vector.
+        unsafe { bytes.as_ptr().cast::<Self::Vector>().read_unaligned() }
+    }
+
+    /// Overwrites the first [`LANES`](Self::LANES) of `bytes`. Panics if there are fewer.
+    #[inline(always)]
+    fn store(self, vector: Self::Vector, bytes: &mut [u8]) {
+        assert!(bytes.len() >= Self::LANES);
+        // SAFETY: the bytes are in bounds, and a vector has no padding.
+        unsafe { bytes.as_mut_ptr().cast::<Self::Vector>().write_unaligned(vector) }
+    }
+
+    /// As many of `bytes` as fit, from lane `first` on, with zeros around them.
+    #[inline(always)]
+    fn load_partial(self, bytes: &[u8], first: usize) -> Self::Vector {
+        let len = bytes.len().min(Self::LANES - first);
+        let mut lanes = [0; MAX_LANES];
+        lanes[first..first + len].copy_from_slice(&bytes[..len]);
+        self.load(&lanes)
+    }
+
+    /// Stores as many lanes as fit in `bytes`.
+    #[inline(always)]
+    fn store_partial(self, vector: Self::Vector, bytes: &mut [u8]) {
+        let len = bytes.len().min(Self::LANES);
+        let mut lanes = [0; MAX_LANES];
+        self.store(vector, &mut lanes);
+        bytes[..len].copy_from_slice(&lanes[..len]);
+    }
+}

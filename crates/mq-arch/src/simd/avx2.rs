@@ -1,0 +1,110 @@
+//! 256-bit vectors, with a byte shuffle or with GFNI.
+
+use core::arch::x86_64::*;
+
+use super::{Sealed, Simd};
+use crate::arithmetic::gfni::{GfniInstructions, IDENTITY};
+use crate::arithmetic::shuffle::ByteShuffle;
+
+token! {
+    /// Proof of AVX2.
+    Avx2: "avx2", "popcnt"
+}
+
+token! {
+    /// Proof of AVX2 and GFNI.
+    Avx2Gfni: "avx2", "popcnt", "gfni"
+}
+
+impl Sealed for Avx2 {}
+
+impl Simd for Avx2 {
+    type Vector = __m256i;
+    const REGISTERS: usize = 16;
+
+    intrinsics! {
+        fn splat(self, byte: u8) -> __m256i { _mm256_set1_epi8(byte as i8) }
+        fn xor(self, a: __m256i, b: __m256i) -> __m256i { _mm256_xor_si256(a, b) }
+        fn and(self, a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }
+        fn equal(self, a: __m256i, b: __m256i) -> __m256i { _mm256_cmpeq_epi8(a, b) }
+
+        fn shift_right(self, a: __m256i, bits: u32) -> __m256i {
+            _mm256_srl_epi16(a, _mm_cvtsi32_si128(bits as i32))
+        }
+
+        fn nonzero_lanes(self, a: __m256i) -> u64 {
+            u64::from(!_mm256_movemask_epi8(self.equal(a, self.splat(0))) as u32)
+        }
+
+        fn broadcast_lane<const N: usize>(self, vectors: &[__m256i; N], index: __m256i) -> __m256i {
+            // A shuffle stays within each 16-byte half, so the lane turns up in one half only.
+            let mut found = self.splat(0);
+            for (i, &vector) in vectors.iter().enumerate() {
+                let half_starts = self.and(self.lane_numbers(32 * i), self.splat(0xf0));
+                found = self.xor(found, self.lookup(vector, self.xor(index, half_starts)));
+            }
+            self.xor(found, _mm256_permute2x128_si256::<0x01>(found, found))
+        }
+    }
+}
+
+impl ByteShuffle for Avx2 {
+    intrinsics! {
+        fn shuffle(self, table: __m256i, indices: __m256i) -> __m256i {
+            _mm256_shuffle_epi8(table, indices)
+        }
+
+        fn saturating_add(self, a: __m256i, b: __m256i) -> __m256i { _mm256_adds_epu8(a, b) }
+
+        fn split_tables(self, tables: [__m256i; 2]) -> [__m256i; 2] {
+            let both = tables[0];
+            [_mm256_permute4x64_epi64::<0x44>(both), _mm256_permute4x64_epi64::<0xee>(both)]
+        }
+
+        fn opaque(self, a: __m256i) -> __m256i { opaque(a) }
+    }
+
+    #[inline(always)]
+    fn load_table(self, table: &[u8]) -> __m256i {
+        assert!(table.len() >= 16);
+        // SAFETY: `self` proves AVX2, and the 16 bytes are in bounds.
+        unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast())) }
+    }
+}
+
+/// A function of its own, because naming a 256-bit register needs the feature enabled.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn opaque(mut a: __m256i) -> __m256i {
+    // SAFETY: the assembly is a comment.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(ymm_reg) a, options(pure, nomem, nostack, preserves_flags));
+    }
+    a
+}
+
+impl GfniInstructions for Avx2Gfni {
+    type Simd = Avx2;
+
+    #[inline(always)]
+    fn simd(self) -> Avx2 {
+        Avx2(())
+    }
+
+    intrinsics! {
+        fn splat_word(self, word: u64) -> __m256i { _mm256_set1_epi64x(word as i64) }
+        fn aes_mul(self, a: __m256i, b: __m256i) -> __m256i { _mm256_gf2p8mul_epi8(a, b) }
+
+        fn transform(self, a: __m256i, matrix: u64) -> __m256i {
+            _mm256_gf2p8affine_epi64_epi8::<0>(a, self.splat_word(matrix))
+        }
+
+        fn aes_invert(self, a: __m256i) -> __m256i {
+            _mm256_gf2p8affineinv_epi64_epi8::<0>(a, self.splat_word(IDENTITY))
+        }
+
+        fn has_bit(self, words: __m256i, bit: __m256i) -> __m256i {
+            _mm256_cmpeq_epi64(_mm256_and_si256(words, bit), bit)
+        }
+    }
+}

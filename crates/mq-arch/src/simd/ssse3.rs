@@ -1,0 +1,71 @@
+//! 128-bit vectors with a byte shuffle.
+
+use core::arch::x86_64::*;
+
+use super::{Sealed, Simd};
+use crate::arithmetic::shuffle::ByteShuffle;
+
+token! {
+    /// Proof of SSSE3.
+    Ssse3: "sse3", "ssse3"
+}
+
+impl Sealed for Ssse3 {}
+
+impl Simd for Ssse3 {
+    type Vector = __m128i;
+    const REGISTERS: usize = 16;
+
+    intrinsics! {
+        fn splat(self, byte: u8) -> __m128i { _mm_set1_epi8(byte as i8) }
+        fn xor(self, a: __m128i, b: __m128i) -> __m128i { _mm_xor_si128(a, b) }
+        fn and(self, a: __m128i, b: __m128i) -> __m128i { _mm_and_si128(a, b) }
+        fn equal(self, a: __m128i, b: __m128i) -> __m128i { _mm_cmpeq_epi8(a, b) }
+
+        fn shift_right(self, a: __m128i, bits: u32) -> __m128i {
+            _mm_srl_epi16(a, _mm_cvtsi32_si128(bits as i32))
+        }
+
+        fn nonzero_lanes(self, a: __m128i) -> u64 {
+            u64::from(!_mm_movemask_epi8(self.equal(a, self.splat(0))) as u16)
+        }
+
+        fn broadcast_lane<const N: usize>(self, vectors: &[__m128i; N], index: __m128i) -> __m128i {
+            let mut found = self.splat(0);
+            for (i, &vector) in vectors.iter().enumerate() {
+                let within = self.xor(index, self.splat(16 * i as u8));
+                found = self.xor(found, self.lookup(vector, within));
+            }
+            found
+        }
+    }
+}
+
+impl ByteShuffle for Ssse3 {
+    intrinsics! {
+        fn shuffle(self, table: __m128i, indices: __m128i) -> __m128i {
+            _mm_shuffle_epi8(table, indices)
+        }
+
+        fn saturating_add(self, a: __m128i, b: __m128i) -> __m128i { _mm_adds_epu8(a, b) }
+    }
+
+    #[inline(always)]
+    fn load_table(self, table: &[u8]) -> __m128i {
+        self.load(table)
+    }
+
+    #[inline(always)]
+    fn split_tables(self, tables: [__m128i; 2]) -> [__m128i; 2] {
+        tables
+    }
+
+    #[inline(always)]
+    fn opaque(self, mut a: __m128i) -> __m128i {
+        // SAFETY: the assembly is a comment.
+        unsafe {
+            core::arch::asm!("/* {} */", inout(xmm_reg) a, options(pure, nomem, nostack, preserves_flags));
+        }
+        a
+    }
+}

@@ -1,0 +1,68 @@
+//! Where the coefficients of a system come from.
+
+use core::fmt;
+
+use mq_arch::{MAX_LANES, with_scratch};
+use mq_field::Error;
+
+/// Overwrites its argument with the next bytes of a stream.
+pub type Generator<'a> = &'a mut dyn FnMut(&mut [u8]);
+
+/// The bytes asked of a generator at once: few enough to stay in the first-level cache.
+const CHUNK: usize = 4096;
+
+/// The entries of a system, in the order that its [`Shape`](crate::Shape) gives.
+pub struct Coefficients<'a> {
+    generator: Option<Generator<'a>>,
+    stored: &'a [u8],
+}
+
+impl<'a> Coefficients<'a> {
+    /// Entries that are in memory.
+    pub fn stored(entries: &'a [u8]) -> Self {
+        Self { generator: None, stored: entries }
+    }
+
+    /// Entries that end with those of `last`, which may be empty. The rest come from `generator`.
+    pub fn generated(generator: Generator<'a>, last: &'a [u8]) -> Self {
+        Self { generator: Some(generator), stored: last }
+    }
+
+    /// Hands `consume` all `len` bytes, in pieces that are whole entries.
+    pub(crate) fn for_each_chunk(
+        self,
+        len: usize,
+        entry_len: usize,
+        consume: &mut dyn FnMut(&[u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        const WHAT: &str = "the stored coefficients";
+        let Some(generator) = self.generator.filter(|_| self.stored.len() < len) else {
+            Error::check_length(WHAT, len, self.stored)?;
+            return consume(self.stored);
+        };
+        Error::count_items(WHAT, entry_len, self.stored)?;
+
+        // Generators are fastest on whole vectors, so a chunk is whole vectors too if that fits.
+        let aligned = entry_len * (MAX_LANES >> entry_len.trailing_zeros().min(MAX_LANES.ilog2()));
+        let unit = if aligned <= CHUNK { aligned } else { entry_len };
+        let mut left = len - self.stored.len();
+        with_scratch([left.min(unit * (CHUNK / unit).max(1))], |[buffer]| {
+            while left > 0 {
+                let chunk_len = left.min(buffer.len());
+                generator(&mut buffer[..chunk_len]);
+                consume(&buffer[..chunk_len])?;
+                left -= chunk_len;
+            }
+            consume(self.stored)
+        })
+    }
+}
+
+impl fmt::Debug for Coefficients<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Coefficients")
+            .field("generated", &self.generator.is_some())
+            .field("stored_len", &self.stored.len())
+            .finish()
+    }
+}

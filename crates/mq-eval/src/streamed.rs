@@ -1,0 +1,86 @@
+//! Evaluation from coefficients that are seen only once.
+
+use mq_arch::{Arithmetic, Kernel, MAX_LANES, with_scratch};
+use mq_field::kernels::{add_mapped, scale};
+use mq_field::{Error, Multipliers};
+
+use crate::shape::Cursor;
+use crate::{Coefficients, Shape};
+
+/// Evaluates a system at `point` without storing it. The working memory is about one row.
+///
+/// # Errors
+///
+/// If a length does not match `shape`, or a row needs a heap that this build lacks.
+pub fn evaluate_streamed(
+    shape: Shape,
+    coefficients: Coefficients<'_>,
+    point: &[u8],
+    value: &mut [u8],
+) -> Result<(), Error> {
+    shape.packing.check("the point", shape.variables, point)?;
+    shape.packing.check("the value", shape.equations, value)?;
+    let row_len = shape.variables * shape.entry_len();
+    Multipliers::with(shape.packing, shape.variables, point, |x| {
+        with_scratch([row_len.next_multiple_of(MAX_LANES)], |[sums]| {
+            let cursor = &mut Cursor::new(shape);
+            coefficients.for_each_chunk(shape.byte_len(), shape.entry_len(), &mut |entries| {
+                add_scaled_rows(&x, shape, cursor, entries, sums);
+                Ok(())
+            })?;
+            finish(shape, &x, &sums[..row_len], value)
+        })
+    })
+}
+
+/// Writes x·U·xᵀ to `value`, given x·U.
+pub(crate) fn finish(
+    shape: Shape,
+    x: &Multipliers<'_>,
+    x_u: &[u8],
+    value: &mut [u8],
+) -> Result<(), Error> {
+    value.fill(0);
+    x.add_combination(x_u, value)?;
+    shape.packing.clear_spare_bits(shape.equations, value);
+    Ok(())
+}
+
+/// Adds to `sums` what the next `entries` of U give to x·U. `sums` is padded to whole vectors.
+pub(crate) fn add_scaled_rows(
+    x: &Multipliers<'_>,
+    shape: Shape,
+    cursor: &mut Cursor,
+    entries: &[u8],
+    sums: &mut [u8],
+) {
+    x.run(AddScaledRows { x, entry_len: shape.entry_len(), cursor, entries, sums });
+}
+
+struct AddScaledRows<'a> {
+    x: &'a Multipliers<'a>,
+    entry_len: usize,
+    cursor: &'a mut Cursor,
+    entries: &'a [u8],
+    sums: &'a mut [u8],
+}
+
+impl Kernel for AddScaledRows<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<A: Arithmetic>(mut self, a: A) {
+        let x = self.x.scalars::<A>();
+        while let Some((run, bytes)) = self.cursor.take(&mut self.entries) {
+            let factor = x[run.row];
+            add_mapped(
+                a,
+                bytes,
+                self.sums,
+                run.column * self.entry_len,
+                #[inline(always)]
+                |vector| scale(a, vector, &factor),
+            );
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The inner loops over packed bytes, for use inside a [`Kernel`](mq_arch::Kernel).
+//!
+//! These are building blocks. Like slice indexing, they panic on lengths that do not fit: the
+//! operation that runs the kernel checks its arguments first.
+
+use mq_arch::{Arithmetic, MAX_LANES, Simd, Vector};
+
+/// The first vector of `bytes`, with zeros in the lanes past their end.
+#[inline(always)]
+pub fn load_padded<S: Simd>(simd: S, bytes: &[u8]) -> S::Vector {
+    if bytes.len() >= S::LANES { simd.load(bytes) } else { simd.load_partial(bytes, 0) }
+}
+
+/// 0xff in the first `len` lanes, or in all, and 0 in the others.
+#[inline(always)]
+pub fn first_lanes<S: Simd>(simd: S, len: usize) -> S::Vector {
+    const EDGE: &[[u8; MAX_LANES]; 2] = &[[0xff; MAX_LANES], [0; MAX_LANES]];
+    simd.load(&EDGE.as_flattened()[MAX_LANES.saturating_sub(len)..])
+}
+
+/// Adds `vector` to the first vector of `sum`.
+#[inline(always)]
+pub fn add_vector<A: Arithmetic>(a: A, vector: Vector<A>, sum: &mut [u8]) {
+    a.simd().store(a.add(a.simd().load(sum), vector), sum);
+}
+
+/// Adds the lanes of `vector` to those of `sum`, which may be shorter.
+#[inline(always)]
+pub fn add_truncated<A: Arithmetic>(a: A, vector: Vector<A>, sum: &mut [u8]) {
+    if sum.len() >= A::Simd::LANES {
+        add_vector(a, vector, sum);
+    } else {
+        a.simd().store_partial(a.add(a.simd().load_partial(sum, 0), vector), sum);
+    }
+}
+
+/// `scalar` times `vector`.
+#[inline(always)]
+pub fn scale<A: Arithmetic>(a: A, vector: Vector<A>, scalar: &A::Scalar) -> Vector<A> {
+    let mut product = a.empty_sum();
+    a.mul_add(&mut product, &a.operand(vector), scalar);
+    a.reduce(&product)
+}
+
+/// Adds `map` of each vector of `bytes` to `sum`, from byte `offset` on. `map` must keep 0 at 0.
+///
+/// A misaligned store costs more than a misaligned load, so this goes by the vectors of `sum`,
+/// whose length must reach the end of the last one touched.
+#[inline(always)]
+pub fn add_mapped<A: Arithmetic>(
+    a: A,
+    mut bytes: &[u8],
+    sum: &mut [u8],
+    offset: usize,
+    map: impl Fn(Vector<A>) -> Vector<A>,
+) {
+    let (simd, lanes) = (a.simd(), A::Simd::LANES);
+    let first_lane = offset % lanes;
+    let mut sum = &mut sum[offset - first_lane..];
+    if first_lane != 0 {
+        add_vector(a, map(simd.load_partial(bytes, first_lane)), sum);
+        bytes = bytes.get(lanes - first_lane..).unwrap_or_default();
+        sum = &mut sum[lanes..];
+    }
+    let (whole, tail) = bytes.split_at(bytes.len() - bytes.len() % lanes);
+    let (whole_sum, tail_sum) = sum.split_at_mut(whole.len());
+    for (bytes, sum) in whole.chunks_exact(lanes).zip(whole_sum.chunks_exact_mut(lanes)) {
+        add_vector(a, map(simd.load(bytes)), sum);
+    }
+    if !tail.is_empty() {
+        add_vector(a, map(simd.load_partial(tail, 0)), tail_sum);
+    }
+}
+
+/// The sum over k of `scalars[k]` times the vector at byte k·`stride` of `rows`.
+///
+/// If `stride` is less than a vector, the lanes past it hold the combination of later rows.
+#[inline(always)]
+pub fn combination<A: Arithmetic>(
+    a: A,
+    mut scalars: &[A::Scalar],
+    mut rows: &[u8],
+    stride: usize,
+) -> Vector<A> {
+    let simd = a.simd();
+    // Two sums, because an addition takes longer than starting the next product.
+    let mut sums = [a.empty_sum(); 2];
+    while let Some((four, rest)) = scalars.split_first_chunk::<4>()
+        && rows.len() >= 4 * stride + A::Simd::LANES
+    {
+        for (k, scalar) in four.iter().enumerate() {
+            a.mul_add(&mut sums[k / 2], &a.operand(simd.load(&rows[k * stride..])), scalar);
+        }
+        (scalars, rows) = (rest, &rows[4 * stride..]);
+    }
+    for (k, scalar) in scalars.iter().enumerate() {
+        a.mul_add(&mut sums[0], &a.operand(load_padded(simd, &rows[k * stride..])), scalar);
+    }
+    a.add(a.reduce(&sums[0]), a.reduce(&sums[1]))
+}

@@ -1,0 +1,179 @@
+//! Moving entries into and out of the panels.
+
+use core::ops::Range;
+
+use mq_arch::{Arithmetic, Backend, Kernel, Simd};
+
+use super::{Line, Matrix, PANEL, Support};
+use crate::Error;
+use crate::kernels::{add_mapped, add_vector, first_lanes};
+
+impl Matrix {
+    /// Adds `entries` to those of `row`, from `first_column` on.
+    ///
+    /// # Errors
+    ///
+    /// If the last entry is cut short, or one falls outside the matrix or its support.
+    pub fn add_to_row(
+        &mut self,
+        row: usize,
+        first_column: usize,
+        entries: &[u8],
+    ) -> Result<(), Error> {
+        self.check_row(row, first_column, entries)?;
+        let offset = first_column * self.entry_len;
+        self.packing.run(Backend::active(), AddToRow { matrix: self, row, offset, entries });
+        Ok(())
+    }
+
+    /// Adds `entries` to those of `column`, from `first_row` on.
+    ///
+    /// # Errors
+    ///
+    /// If the last entry is cut short, or one falls outside the matrix or its support.
+    pub fn add_to_column(
+        &mut self,
+        column: usize,
+        first_row: usize,
+        entries: &[u8],
+    ) -> Result<(), Error> {
+        Error::check_range("the column", 0, self.columns - 1, column)?;
+        let allowed = match self.support {
+            Support::Full => 0..self.rows,
+            Support::Upper => 0..self.rows.min(column + 1),
+            Support::Lower => self.rows.min(column)..self.rows,
+        };
+        let rows = self.check_span("the first row", allowed, first_row, entries)?;
+        self.packing.run(Backend::active(), AddToColumn { matrix: self, column, rows, entries });
+        Ok(())
+    }
+
+    /// Copies the entries of `row`, from `first_column` on, to fill `entries`.
+    ///
+    /// # Errors
+    ///
+    /// If the last entry is cut short, or one falls outside the matrix or its support.
+    pub fn read_row(
+        &self,
+        row: usize,
+        first_column: usize,
+        entries: &mut [u8],
+    ) -> Result<(), Error> {
+        self.check_row(row, first_column, entries)?;
+        let lines: &[Line] = self.lines.as_chunks().0;
+        for (panel, within, part) in cuts(first_column * self.entry_len, entries.len()) {
+            let line = &lines[self.panels[panel].lines(row..row + 1).start][within..];
+            match <&mut Line>::try_from(&mut entries[part.clone()]) {
+                // A copy of constant size needs no call.
+                Ok(whole) => whole.copy_from_slice(line),
+                Err(_) => entries[part.clone()].copy_from_slice(&line[..part.len()]),
+            }
+        }
+        Ok(())
+    }
+
+    fn check_row(&self, row: usize, first_column: usize, entries: &[u8]) -> Result<(), Error> {
+        Error::check_range("the row", 0, self.rows - 1, row)?;
+        let allowed = match self.support {
+            Support::Full => 0..self.columns,
+            Support::Upper => self.columns.min(row)..self.columns,
+            Support::Lower => 0..self.columns.min(row + 1),
+        };
+        self.check_span("the first column", allowed, first_column, entries).map(drop)
+    }
+
+    /// The positions of `entries` in a row or a column, which must lie inside `allowed`.
+    #[inline]
+    fn check_span(
+        &self,
+        what: &'static str,
+        allowed: Range<usize>,
+        first: usize,
+        entries: &[u8],
+    ) -> Result<Range<usize>, Error> {
+        let count = Error::count_items("the entries", self.entry_len, entries)?;
+        Error::check_range(what, allowed.start, allowed.end, first)?;
+        Error::check_range("the number of entries", 0, allowed.end - first, count)?;
+        Ok(first..first + count)
+    }
+}
+
+/// Cuts `len` bytes of a row, from `offset` on, at the edges of the panels. Gives each panel's
+/// number, where in it the part starts, and which of the `len` bytes it is.
+#[inline(always)]
+fn cuts(offset: usize, len: usize) -> impl Iterator<Item = (usize, usize, Range<usize>)> {
+    let mut done = 0;
+    core::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let (panel, within) = ((offset + done) / PANEL, (offset + done) % PANEL);
+            let part = done..len.min(done + PANEL - within);
+            done = part.end;
+            (!part.is_empty()).then_some((panel, within, part))
+        },
+    )
+}
+
+struct AddToRow<'a> {
+    matrix: &'a mut Matrix,
+    row: usize,
+    offset: usize,
+    entries: &'a [u8],
+}
+
+impl Kernel for AddToRow<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<A: Arithmetic>(self, a: A) {
+        let Self { matrix, row, offset, entries } = self;
+        let lines: &mut [Line] = matrix.lines.as_chunks_mut().0;
+        for (panel, within, part) in cuts(offset, entries.len()) {
+            let line = &mut lines[matrix.panels[panel].lines(row..row + 1).start];
+            match <&Line>::try_from(&entries[part.clone()]) {
+                // The same call, but this one is unrolled.
+                Ok(whole) => add_mapped(a, whole, line, 0, core::convert::identity),
+                Err(_) => add_mapped(a, &entries[part], line, within, core::convert::identity),
+            }
+        }
+    }
+}
+
+struct AddToColumn<'a> {
+    matrix: &'a mut Matrix,
+    column: usize,
+    rows: Range<usize>,
+    entries: &'a [u8],
+}
+
+impl Kernel for AddToColumn<'_> {
+    type Output = ();
+
+    /// The column crosses a few aligned vectors of each row. For one of those, every entry needs the
+    /// same shift and the same mask, so it is a misaligned load and an AND.
+    #[inline(always)]
+    fn run<A: Arithmetic>(self, a: A) {
+        let Self { matrix, column, rows, entries } = self;
+        let (simd, lanes, entry_len) = (a.simd(), A::Simd::LANES, matrix.entry_len);
+        let lines: &mut [Line] = matrix.lines.as_chunks_mut().0;
+        let mut done = 0;
+        while done < entry_len && !rows.is_empty() {
+            let offset = column * entry_len + done;
+            let first_lane = offset % lanes;
+            let len = (entry_len - done).min(lanes - first_lane);
+            let mask = simd.xor(first_lanes(simd, first_lane), first_lanes(simd, first_lane + len));
+            let within = offset % PANEL / lanes * lanes;
+            let mut start = done;
+            for line in &mut lines[matrix.panels[offset / PANEL].lines(rows.clone())] {
+                // Only at the two ends of `entries` is there no room for a whole vector.
+                let part = match entries.get(start.wrapping_sub(first_lane)..) {
+                    Some(window) if window.len() >= lanes => simd.and(simd.load(window), mask),
+                    _ => simd.load_partial(&entries[start..start + len], first_lane),
+                };
+                add_vector(a, part, &mut line[within..]);
+                start += entry_len;
+            }
+            done += len;
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! What can go wrong.
+
+use core::fmt;
+
+use crate::uov;
+
+/// Why a key, a signature or an operation was refused.
+#[derive(Clone, Copy, Debug, Eq, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Bytes have the wrong length. If that is the length of something else, the message says what.
+    #[error("a {scheme} {item} has {expected} bytes, but found {found}{}", Resemblance(*found))]
+    Length {
+        /// The name of the scheme that was asked for.
+        scheme: &'static str,
+        /// What the bytes were meant to be.
+        item: Item,
+        /// The length of that.
+        expected: usize,
+        /// The length of the bytes.
+        found: usize,
+    },
+    /// A classic secret key does not follow from the seed at its start.
+    #[error("the {scheme} classic secret key is damaged: it does not match its own seed")]
+    DamagedSecretKey {
+        /// The name of the scheme.
+        scheme: &'static str,
+    },
+    /// The signature was not made for this message with this key.
+    #[error("the signature does not match the message and the key")]
+    InvalidSignature,
+    /// The random number generator reported a failure.
+    #[error("the random number generator failed")]
+    Randomness,
+    /// Every try gave a singular system. The odds of that are below 2⁻¹⁰⁰⁰.
+    #[error("signing found no invertible system in 256 tries")]
+    TriesExhausted,
+}
+
+/// A kind of byte string.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub enum Item {
+    /// The compact secret key.
+    Seed,
+    /// The compact public key.
+    PublicKey,
+    /// The secret key of the formats classic and pkc.
+    ClassicSecretKey,
+    /// The public key of the format classic.
+    ClassicPublicKey,
+    /// A signature.
+    Signature,
+}
+
+impl fmt::Display for Item {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Seed => "secret seed",
+            Self::PublicKey => "compact public key",
+            Self::ClassicSecretKey => "classic secret key",
+            Self::ClassicPublicKey => "classic public key",
+            Self::Signature => "signature",
+        })
+    }
+}
+
+/// Names what else has this length, if anything.
+struct Resemblance(usize);
+
+impl fmt::Display for Resemblance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match uov::identify_by_length(self.0) {
+            Some((scheme, item)) => write!(f, ", the length of a {scheme} {item}"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// With `alloc`, the cause is the result's `source`.
+impl From<Error> for signature::Error {
+    #[cfg(feature = "alloc")]
+    fn from(cause: Error) -> Self {
+        Self::from_source(cause)
+    }
+
+    #[cfg(not(feature = "alloc"))]
+    fn from(_: Error) -> Self {
+        Self::new()
+    }
+}

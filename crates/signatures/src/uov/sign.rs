@@ -1,0 +1,101 @@
+//! Signing.
+
+use mq_arch::with_scratch;
+use mq_eval::oil_vinegar::{Differential, Linearized};
+use mq_solver::Outcome;
+use rand_core::TryCryptoRng;
+
+use super::SIZES_FIT;
+use super::derive::{SaltedMessage, expand_seed, with_p1_and_p2};
+use super::parameters::{Parameters, Salt, Seed};
+use crate::Error;
+
+/// The one random request of a signature.
+pub(crate) fn draw_salt<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Salt, Error> {
+    let mut salt = Salt::default();
+    rng.try_fill_bytes(&mut salt).map_err(|_| Error::Randomness)?;
+    Ok(salt)
+}
+
+/// One try at finding an s with P(s) = t.
+pub(super) struct Try<'a> {
+    parameters: &'a Parameters,
+    /// The vinegar values.
+    pub(super) w: &'a [u8],
+    t: &'a [u8],
+    /// The oil values.
+    x: &'a mut [u8],
+    s: &'a mut [u8],
+    solved: bool,
+}
+
+impl Try<'_> {
+    /// Solves L·x = t − y, and if L has an inverse sets s = (w + O·x, x).
+    pub(super) fn finish(
+        &mut self,
+        equations: Linearized<'_>,
+        oil_space: &[u8],
+    ) -> Result<(), mq_eval::Error> {
+        let (layer, Linearized { columns, constant }) = (self.parameters.layer, equations);
+        let (field, m) = (layer.oil().packing(), layer.oil().variables());
+        field.subtract_from(self.t, constant)?;
+        // The outcome is the only thing about a try that the running time reveals.
+        if mq_solver::solve(field, m, columns, constant, self.x)? == Outcome::Solved {
+            layer.lift(oil_space, self.w, self.x, self.s)?;
+            self.solved = true;
+        }
+        Ok(())
+    }
+}
+
+impl Parameters {
+    /// The signing loop. `attempt` finds the linear equations of a try, and finishes it.
+    pub(super) fn sign_with(
+        &self,
+        seed: &Seed,
+        message: &[u8],
+        salt: &Salt,
+        signature: &mut [u8],
+        attempt: &mut dyn FnMut(&mut Try<'_>) -> Result<(), mq_eval::Error>,
+    ) -> Result<(), Error> {
+        let (s, signed_salt) = signature.split_last_chunk_mut().expect(SIZES_FIT);
+        *signed_salt = *salt;
+        let message = SaltedMessage::new(message, salt);
+        let (vinegar, oil) = (self.layer.vinegar(), self.layer.oil());
+
+        with_scratch([vinegar.point_len(), oil.entry_len(), oil.point_len()], |[w, t, x]| {
+            message.target(t);
+            for counter in 0..=u8::MAX {
+                message.vinegar(seed, counter, w);
+                let mut current = Try { parameters: self, w, t, x, s, solved: false };
+                attempt(&mut current)?;
+                if current.solved {
+                    return Ok(Ok(()));
+                }
+            }
+            Ok::<_, mq_eval::Error>(Err(Error::TriesExhausted))
+        })
+        .expect(SIZES_FIT)
+    }
+
+    /// Signs without building S. Each try expands the key again, since few signatures need two.
+    pub(crate) fn sign_from_seed(
+        &self,
+        seed: &Seed,
+        message: &[u8],
+        salt: &Salt,
+        signature: &mut [u8],
+    ) -> Result<(), Error> {
+        self.sign_with(seed, message, salt, signature, &mut |current| {
+            Differential::with(self.layer, |mut differential| {
+                with_p1_and_p2(&expand_seed(seed, &mut []), |stream| {
+                    differential.compute(current.w, stream)
+                })?;
+                with_scratch([self.layer.oil_space_len()], |[oil_space]| {
+                    expand_seed(seed, oil_space);
+                    current.finish(differential.restrict(oil_space)?, oil_space)
+                })
+            })
+        })
+    }
+}

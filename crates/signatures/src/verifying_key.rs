@@ -1,0 +1,97 @@
+//! The prepared public key.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+use core::marker::PhantomData;
+
+use once_cell::race::OnceBox;
+use signature::Verifier;
+
+use crate::uov::PublicMap;
+use crate::{BatchError, Error, Item, Scheme, Signature};
+
+/// A public key, prepared for many verifications. Clones share their memory.
+#[derive(Clone)]
+pub struct VerifyingKey<S: Scheme> {
+    compact: Arc<Vec<u8>>,
+    map: Arc<OnceBox<PublicMap>>,
+    scheme: PhantomData<S>,
+}
+
+impl<S: Scheme> VerifyingKey<S> {
+    pub(crate) fn unprepared(compact: Arc<Vec<u8>>) -> Self {
+        Self { compact, map: Arc::default(), scheme: PhantomData }
+    }
+
+    fn map(&self) -> &PublicMap {
+        self.map.get_or_init(|| Box::new(PublicMap::from_compact(S::PARAMETERS, &self.compact)))
+    }
+
+    /// The compact public key. `as_ref` gives the same bytes without a copy.
+    pub fn to_vec(&self) -> Vec<u8> {
+        self.compact.to_vec()
+    }
+
+    /// Verifies each pair of a message and its signature. From a few pairs on, that is faster than
+    /// verifying them one by one, and it accepts exactly the same ones.
+    ///
+    /// # Errors
+    ///
+    /// If any signature is invalid. The error lists all that are.
+    pub fn verify_batch<'a, M: AsRef<[u8]>>(
+        &self,
+        pairs: impl IntoIterator<Item = (M, &'a Signature<S>)>,
+    ) -> Result<(), BatchError> {
+        crate::batch::verify(self.map(), pairs)
+    }
+}
+
+impl<S: Scheme> TryFrom<&[u8]> for VerifyingKey<S> {
+    type Error = Error;
+
+    /// Prepares a compact public key.
+    fn try_from(bytes: &[u8]) -> Result<Self, Error> {
+        S::PARAMETERS.check(Item::PublicKey, bytes)?;
+        let key = Self::unprepared(Arc::new(bytes.to_vec()));
+        key.map();
+        Ok(key)
+    }
+}
+
+impl<S: Scheme> Verifier<Signature<S>> for VerifyingKey<S> {
+    fn verify(&self, message: &[u8], signature: &Signature<S>) -> signature::Result<()> {
+        Ok(self.map().verify(message, signature.as_ref())?)
+    }
+}
+
+impl<S: Scheme> AsRef<[u8]> for VerifyingKey<S> {
+    fn as_ref(&self) -> &[u8] {
+        &self.compact
+    }
+}
+
+impl<S: Scheme> PartialEq for VerifyingKey<S> {
+    fn eq(&self, other: &Self) -> bool {
+        self.compact == other.compact
+    }
+}
+
+impl<S: Scheme> Eq for VerifyingKey<S> {}
+
+impl<S: Scheme> Hash for VerifyingKey<S> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.compact.hash(state);
+    }
+}
+
+impl<S: Scheme> fmt::Debug for VerifyingKey<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("VerifyingKey")
+            .field("scheme", &S::NAME)
+            .field("starts", &format_args!("{:02x?}", &self.compact[..8]))
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,49 @@
+//! What the tests, the fuzz targets and the benchmarks share.
+
+pub mod kat;
+mod laws;
+pub mod model;
+mod rng;
+
+use mq_arch::Backend;
+use proptest::test_runner::{Config, RngSeed};
+use shake::{ExtendableOutput, Shake128, Update};
+
+pub use proptest;
+pub use rng::{Drbg, FailingRng, Replay, RngFailure};
+
+/// Settings for a property test that runs the same `cases` every time.
+///
+/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` override them.
+pub fn seeded(cases: u32) -> Config {
+    let rng_seed = RngSeed::Fixed(0x6d71);
+    proptest::test_runner::contextualize_config(Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Config::default()
+    })
+}
+
+/// `len` bytes that look random and depend only on `seed`.
+pub fn bytes(seed: u64, len: usize) -> Vec<u8> {
+    let mut output = vec![0; len];
+    Shake128::default().chain(seed.to_le_bytes()).finalize_xof_into(&mut output);
+    output
+}
+
+/// Runs `check` on each back end that this CPU has, and names the one on which it panics.
+pub fn on_every_backend(mut check: impl FnMut()) {
+    struct Blame(Backend);
+    impl Drop for Blame {
+        fn drop(&mut self) {
+            if std::thread::panicking() {
+                eprintln!("that was on the {} back end", self.0);
+            }
+        }
+    }
+    for backend in Backend::available() {
+        let _blame = Blame(backend);
+        backend.scope(&mut check);
+    }
+}
