@@ -1,0 +1,67 @@
+//! Prints our time, each peer's and the ratio.
+//!
+//! The contenders take turns, so that a busy machine slows them all alike.
+
+use std::error::Error;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use mq_benches::Contender;
+
+/// Times mq beside its peers.
+#[derive(Parser)]
+struct Arguments {
+    /// Time only what has one of these in its name, such as `uov-is/` or `verify`
+    filters: Vec<String>,
+    /// The turns of each contender, of which the median is printed
+    #[arg(long, default_value_t = 31, value_parser = clap::value_parser!(u16).range(1..))]
+    turns: u16,
+}
+
+const TURN: Duration = Duration::from_millis(8);
+
+/// The mean time of an operation over one turn, in microseconds, with the cache warm.
+fn take_turn(contender: &mut Contender) -> f64 {
+    (contender.run)();
+    let (start, mut calls) = (Instant::now(), 0);
+    // The clock is read ever more rarely, so that reading it costs nothing.
+    while start.elapsed() < TURN {
+        let more = calls / 4 + 1;
+        (0..more).for_each(|_| (contender.run)());
+        calls += more;
+    }
+    start.elapsed().as_secs_f64() * 1e6 / (calls * contender.per_call) as f64
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let Arguments { filters, turns } = Arguments::parse();
+    let mut contests = mq_benches::contests()?;
+    contests.retain(|contest| {
+        filters.is_empty() || filters.iter().any(|filter| contest.name.contains(filter))
+    });
+
+    println!("back end: {}", mq_signatures::Backend::active());
+    println!("{:22}{:>10}  {:16}{:>10}{:>9}", "", "mq µs", "peer", "peer µs", "ratio");
+    for mut contest in contests {
+        let mut times = vec![Vec::new(); contest.contenders.len()];
+        for _ in 0..turns {
+            for (contender, times) in contest.contenders.iter_mut().zip(&mut times) {
+                times.push(take_turn(contender));
+            }
+        }
+        let times: Vec<f64> = times.into_iter().map(median).collect();
+        let ours = format!("{:22}{:10.2}", contest.name, times[0]);
+        if times.len() == 1 {
+            println!("{ours}");
+        }
+        for (peer, time) in contest.contenders.iter().zip(&times).skip(1) {
+            println!("{ours}  {:16}{time:10.2}{:8.2}×", peer.name, time / times[0]);
+        }
+    }
+    Ok(())
+}
