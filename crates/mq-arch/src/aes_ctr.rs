@@ -18,47 +18,42 @@ type Unit = [u8; MAX_LANES];
 /// repeats after 64 GiB.
 pub struct AesCtr {
     key: [u8; 16],
-    /// The number of bytes given out.
-    position: u64,
     #[cfg(target_arch = "x86_64")]
     fast: x86::Engine,
 }
 
 impl AesCtr {
-    /// Starts the stream of `key`.
+    /// The stream of `key`.
     pub fn new(key: &[u8; 16]) -> Self {
         Self {
             key: *key,
-            position: 0,
             #[cfg(target_arch = "x86_64")]
             fast: x86::Engine::UNSTARTED,
         }
     }
 
-    /// Overwrites `out` with the next bytes. Multiples of 64 bytes are fastest.
-    pub fn fill(&mut self, out: &mut [u8]) {
-        let to_boundary = (self.position.wrapping_neg() % MAX_LANES as u64) as usize;
+    /// Overwrites `out` with the bytes from `position` on. Multiples of 64 are fastest, for both.
+    pub fn fill(&mut self, position: u64, out: &mut [u8]) {
+        let to_boundary = (position.wrapping_neg() % MAX_LANES as u64) as usize;
         let (head, rest) = out.split_at_mut(to_boundary.min(out.len()));
         let (units, tail) = rest.as_chunks_mut();
-        self.fill_within_unit(head);
-        self.generate(units);
-        self.position += size_of_val(units) as u64;
-        self.fill_within_unit(tail);
+        let boundary = position.wrapping_add(to_boundary as u64);
+        self.fill_within_unit(position, head);
+        self.generate(boundary, units);
+        self.fill_within_unit(boundary.wrapping_add(size_of_val(units) as u64), tail);
     }
 
-    fn fill_within_unit(&mut self, out: &mut [u8]) {
+    fn fill_within_unit(&mut self, position: u64, out: &mut [u8]) {
         if !out.is_empty() {
             let mut unit = [[0; MAX_LANES]];
-            self.generate(&mut unit);
-            let start = (self.position % MAX_LANES as u64) as usize;
-            out.copy_from_slice(&unit[0][start..][..out.len()]);
-            self.position += out.len() as u64;
+            self.generate(position, &mut unit);
+            out.copy_from_slice(&unit[0][position as usize % MAX_LANES..][..out.len()]);
         }
     }
 
     /// Produces the stream from the start of the unit that holds `position`.
-    fn generate(&mut self, units: &mut [Unit]) {
-        let first_block = (self.position / MAX_LANES as u64 * (MAX_LANES / 16) as u64) as u32;
+    fn generate(&mut self, position: u64, units: &mut [Unit]) {
+        let first_block = (position / MAX_LANES as u64 * (MAX_LANES / 16) as u64) as u32;
         #[cfg(target_arch = "x86_64")]
         if self.fast.generate(&self.key, first_block, units.as_flattened_mut()) {
             return;
@@ -78,6 +73,6 @@ fn generate_with_library(key: &[u8; 16], first_block: u32, out: &mut [u8]) {
 
 impl fmt::Debug for AesCtr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("AesCtr").field("position", &self.position).finish_non_exhaustive()
+        f.debug_struct("AesCtr").finish_non_exhaustive()
     }
 }

@@ -1,6 +1,6 @@
 //! Heap memory that starts on a cache line.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
@@ -8,7 +8,7 @@ use zeroize::Zeroize;
 
 use crate::MAX_LANES;
 
-/// A heap buffer aligned for the widest vector. Wrap a secret one in `Zeroizing`.
+/// A heap buffer aligned for the widest vector.
 pub struct AlignedBytes {
     /// Up to `MAX_LANES - 1` unused bytes, then the contents.
     storage: Vec<u8>,
@@ -18,9 +18,12 @@ pub struct AlignedBytes {
 impl AlignedBytes {
     /// Allocates `len` zero bytes.
     pub fn zeroed(len: usize) -> Self {
-        let mut storage = vec![0; len + MAX_LANES - 1];
+        let mut storage = Vec::<u8>::with_capacity(len.saturating_add(MAX_LANES - 1));
+        // Write the zeros, and do not let the compiler ask the allocator for them: a fresh page that
+        // is read before it is written takes two faults.
+        core::hint::black_box(&mut storage);
         let start = storage.as_ptr().addr().wrapping_neg() % MAX_LANES;
-        storage.truncate(start + len);
+        storage.resize(start + len, 0);
         Self { storage, start }
     }
 }

@@ -4,28 +4,34 @@ use core::fmt;
 
 /// GF(2), GF(4), GF(16) or GF(256) under any modulus: a field whose elements tile a byte.
 ///
-/// Elements are packed from the least significant bit up. Multiplying such a byte by a scalar is a
-/// GF(2)-linear map, and that map is in turn linear in the scalar. So each table below describes
-/// the scalars 1, x, x², …, and the table of any other scalar is the XOR of those that its bits
-/// select. No table is ever indexed by a field element.
+/// Elements are packed from the least significant bit up. No table here is ever indexed in memory
+/// by a field element: each is loaded whole into a register.
 pub struct ByteField {
     pub(crate) bits: usize,
     /// The modulus without its leading term, once for each element of a byte.
     pub(crate) packed_modulus: u8,
     /// The leading bit of each element of a byte.
     pub(crate) leading_bits: u8,
-    /// For xᵇ: its products with the 16 low nibbles, then with the 16 high nibbles.
+    /// For xᵇ: its products with the 16 low nibbles, then with the 16 high nibbles. Those of any
+    /// other scalar are the XOR of the ones that its bits select.
     pub(crate) nibble_products: [[u8; 32]; 8],
-    /// For xᵇ: the matrix of multiplication, as `gf2p8affine` takes it.
-    pub(crate) matrices: [u64; 8],
-    /// For bit b: the place of that bit in each of eight packed elements.
-    pub(crate) bit_places: [[u64; 8]; 8],
-    /// The inverse of each element, and 0 for 0. Read whole, as tables for a byte shuffle.
+    /// For GF(16): the logarithm of each element, and 0xff for 0.
+    pub(crate) logarithms: [u8; 16],
+    /// For GF(16): the powers of the generator in the low nibble, then in the high nibble.
+    pub(crate) powers: [u8; 32],
+    /// The inverse of each element, and 0 for 0.
     pub(crate) inverses: [u8; 256],
-    /// The matrix that embeds one element in the AES field, where `gf2p8mul` works.
+    /// The AES field, where `gf2p8mul` works, is a vector space over this one. So is a byte of packed
+    /// elements, and ψ is an isomorphism between the two. Byte 7 − j of this is ψ of bit j.
+    pub(crate) aes_basis: u64,
+    /// The matrix of ψ, as `gf2p8affine` takes it.
     pub(crate) into_aes: u64,
-    /// A left inverse of `into_aes`.
+    /// The matrix of ψ⁻¹.
     pub(crate) from_aes: u64,
+    /// For each of eight packed elements: the number of its byte, eight times.
+    pub(crate) element_bytes: [[u8; 8]; 8],
+    /// For each of eight packed elements: the matrix that sends its byte to ψ of it alone.
+    pub(crate) element_into_aes: [u64; 8],
 }
 
 /// `for` is not yet allowed in a `const fn`.
@@ -60,30 +66,44 @@ impl ByteField {
         assert!(modulus as usize >> bits == 0, "give the modulus without its leading term");
         let field = Definition { bits, modulus };
         let ones = (255 / ((1 << bits) - 1)) as u8;
-        let embedding = field.embedding();
+        let basis = field.aes_basis();
         let mut tables = Self {
             bits,
             packed_modulus: ones * modulus,
             leading_bits: ones << (bits - 1),
             nibble_products: [[0; 32]; 8],
-            matrices: [0; 8],
-            bit_places: [[0; 8]; 8],
+            logarithms: [0xff; 16],
+            powers: [0; 32],
             inverses: [0; 256],
-            into_aes: matrix(embedding),
-            from_aes: left_inverse(embedding, bits),
+            aes_basis: u64::from_be_bytes(basis),
+            into_aes: matrix(basis),
+            from_aes: inverse_matrix(basis),
+            element_bytes: [[0; 8]; 8],
+            element_into_aes: [0; 8],
         };
         const_for!(b in bits => {
             const_for!(nibble in 16 => {
                 tables.nibble_products[b][nibble] = field.scale(nibble as u8, 1 << b);
                 tables.nibble_products[b][16 + nibble] = field.scale((nibble as u8) << 4, 1 << b);
             });
-            let mut columns = [0; 8];
-            const_for!(j in 8 => {
-                columns[j] = field.scale(1 << j, 1 << b);
-                tables.bit_places[b][j] = 1 << (j * bits + b);
-            });
-            tables.matrices[b] = matrix(columns);
         });
+        const_for!(element in 8 => {
+            let mut columns = [0; 8];
+            const_for!(b in bits => {
+                columns[element * bits % 8 + b] = basis[b];
+            });
+            tables.element_bytes[element] = [(element * bits / 8) as u8; 8];
+            tables.element_into_aes[element] = matrix(columns);
+        });
+        if bits == 4 {
+            // x has order 5 under x⁴ + x³ + x² + x + 1, and there x + 1 generates the group.
+            let (generator, mut power) = (if modulus == 0b1111 { 0b11 } else { 0b10 }, 1);
+            const_for!(exponent in 15 => {
+                tables.logarithms[power as usize] = exponent as u8;
+                (tables.powers[exponent], tables.powers[16 + exponent]) = (power, power << 4);
+                power = field.mul(power, generator);
+            });
+        }
         const_for!(a in 1 << bits => {
             tables.inverses[a] = field.invert(a as u8);
         });
@@ -152,6 +172,16 @@ impl Definition {
         product
     }
 
+    /// ψ of each bit. Element i is embedded and multiplied by the i-th power of the AES field's x,
+    /// and those powers are a basis over any subfield.
+    const fn aes_basis(self) -> [u8; 8] {
+        let (embedding, mut basis) = (self.embedding(), [0; 8]);
+        const_for!(j in 8 => {
+            basis[j] = AES_FIELD.mul(embedding[j % self.bits], 1 << (j / self.bits));
+        });
+        basis
+    }
+
     /// The images of 1, x, x², … in the AES field: the powers of a root of the modulus.
     const fn embedding(self) -> [u8; 8] {
         const_for!(root in 256 => {
@@ -180,12 +210,12 @@ const fn matrix(columns: [u8; 8]) -> u64 {
     u64::from_be_bytes(rows)
 }
 
-/// A matrix that sends `columns[j]` to bit j for each j below `rank`, found by trying every row.
-const fn left_inverse(columns: [u8; 8], rank: usize) -> u64 {
+/// The map that sends `columns[j]` to bit j, found by trying every row.
+const fn inverse_matrix(columns: [u8; 8]) -> u64 {
     let mut rows = [0; 8];
     const_for!(row in 256 => {
         let mut parities = 0u32;
-        const_for!(j in rank => {
+        const_for!(j in 8 => {
             parities |= ((row as u8 & columns[j]).count_ones() & 1) << j;
         });
         if parities.is_power_of_two() {

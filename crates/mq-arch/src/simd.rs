@@ -138,6 +138,19 @@ pub trait Simd: Copy + Sealed {
         unsafe { bytes.as_mut_ptr().cast::<Self::Vector>().write_unaligned(vector) }
     }
 
+    /// Hints that the byte `ahead` of the start of `bytes`, which may be past their end, is needed soon.
+    #[inline(always)]
+    fn prefetch(self, bytes: &[u8], ahead: usize) {
+        let _address = bytes.as_ptr().wrapping_add(ahead);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 CPU has the instruction, and it faults on no address.
+        unsafe {
+            core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(
+                _address.cast(),
+            );
+        }
+    }
+
     /// As many of `bytes` as fit, from lane `first` on, with zeros around them.
     #[inline(always)]
     fn load_partial(self, bytes: &[u8], first: usize) -> Self::Vector {

@@ -5,11 +5,11 @@ use core::fmt;
 use mq_arch::{MAX_LANES, with_scratch};
 use mq_field::Error;
 
-/// Overwrites its argument with the next bytes of a stream.
-pub type Generator<'a> = &'a mut dyn FnMut(&mut [u8]);
+/// Given a position in a stream and a buffer, fills the buffer with the bytes from there on.
+pub type Generator<'a> = &'a mut dyn FnMut(usize, &mut [u8]);
 
 /// The bytes asked of a generator at once: few enough to stay in the first-level cache.
-const CHUNK: usize = 4096;
+const CHUNK: usize = 8192;
 
 /// The entries of a system, in the order that its [`Shape`](crate::Shape) gives.
 pub struct Coefficients<'a> {
@@ -23,7 +23,8 @@ impl<'a> Coefficients<'a> {
         Self { generator: None, stored: entries }
     }
 
-    /// Entries that end with those of `last`, which may be empty. The rest come from `generator`.
+    /// Entries that end with those of `last`, which may be empty. The rest come from
+    /// `generator`, which is asked for them once and in order.
     pub fn generated(generator: Generator<'a>, last: &'a [u8]) -> Self {
         Self { generator: Some(generator), stored: last }
     }
@@ -45,15 +46,33 @@ impl<'a> Coefficients<'a> {
         // Generators are fastest on whole vectors, so a chunk is whole vectors too if that fits.
         let aligned = entry_len * (MAX_LANES >> entry_len.trailing_zeros().min(MAX_LANES.ilog2()));
         let unit = if aligned <= CHUNK { aligned } else { entry_len };
-        let mut left = len - self.stored.len();
-        with_scratch([left.min(unit * (CHUNK / unit).max(1))], |[buffer]| {
-            while left > 0 {
-                let chunk_len = left.min(buffer.len());
-                generator(&mut buffer[..chunk_len]);
+        let generated = len - self.stored.len();
+        with_scratch([generated.min(unit * (CHUNK / unit).max(1))], |[buffer]| {
+            for position in (0..generated).step_by(buffer.len()) {
+                let chunk_len = buffer.len().min(generated - position);
+                generator(position, &mut buffer[..chunk_len]);
                 consume(&buffer[..chunk_len])?;
-                left -= chunk_len;
             }
             consume(self.stored)
+        })
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl Coefficients<'_> {
+    /// Hands `consume` each run of the first `len` bytes of `shape`.
+    pub(crate) fn for_each_run(
+        self,
+        shape: crate::Shape,
+        len: usize,
+        mut consume: impl FnMut(crate::shape::Run, &[u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut cursor = crate::shape::Cursor::new(shape);
+        self.for_each_chunk(len, shape.entry_len(), &mut |mut entries| {
+            while let Some((run, bytes)) = cursor.take(&mut entries) {
+                consume(run, bytes)?;
+            }
+            Ok(())
         })
     }
 }

@@ -70,9 +70,9 @@ impl Layer {
         Shape { variables, split: variables, ..self.0 }
     }
 
-    /// The bytes in P2, and in S.
-    pub const fn mixed_len(self) -> usize {
-        self.0.split * self.oil().variables * self.0.entry_len()
+    /// The bytes in P1 and P2, which are also those in P1 and S.
+    pub const fn generated_len(self) -> usize {
+        self.0.byte_len() - self.oil().byte_len()
     }
 
     /// The bytes in O.

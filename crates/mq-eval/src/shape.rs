@@ -88,36 +88,42 @@ pub(crate) struct Run {
 }
 
 /// A place in the serialised order.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct Cursor {
-    shape: Shape,
+    variables: usize,
+    split: usize,
+    pub(crate) entry_len: usize,
     /// The rest of the current row of the current block.
     rest: Run,
 }
 
 impl Cursor {
     pub(crate) fn new(shape: Shape) -> Self {
-        Self { shape, rest: Run { row: 0, column: 0, count: shape.split } }
+        let Shape { variables, split, .. } = shape;
+        Self {
+            variables,
+            split,
+            entry_len: shape.entry_len(),
+            rest: Run { row: 0, column: 0, count: split },
+        }
     }
 
     /// Steps over the next run, of at most `limit` bytes in whole entries.
     #[inline(always)]
     pub(crate) fn advance(&mut self, limit: usize) -> Run {
-        let Shape { variables, split, .. } = self.shape;
-        let entry_len = self.shape.entry_len();
-        let Run { row, column, count } = self.rest;
+        let Self { variables, split, entry_len, rest: Run { row, column, count } } = *self;
         if count * entry_len > limit {
             let taken = limit / entry_len;
             self.rest = Run { row, column: column + taken, count: count - taken };
             return Run { row, column, count: taken };
         }
-        let (next_row, columns) = match (column < split, row + 1 < split) {
-            (true, true) => (row + 1, row + 1..split),
-            (true, false) => (0, split..variables),
-            (false, true) => (row + 1, split..variables),
-            (false, false) => (row + 1, row + 1..variables),
+        let (next_row, start, end) = match (column < split, row + 1 < split) {
+            (true, true) => (row + 1, row + 1, split),
+            (true, false) => (0, split, variables),
+            (false, true) => (row + 1, split, variables),
+            (false, false) => (row + 1, row + 1, variables),
         };
-        self.rest = Run { row: next_row, column: columns.start, count: columns.len() };
+        self.rest = Run { row: next_row, column: start, count: end - start };
         Run { row, column, count }
     }
 
@@ -128,6 +134,6 @@ impl Cursor {
             return None;
         }
         let run = self.advance(entries.len());
-        entries.split_off(..run.count * self.shape.entry_len()).map(|bytes| (run, bytes))
+        entries.split_off(..run.count * self.entry_len).map(|bytes| (run, bytes))
     }
 }

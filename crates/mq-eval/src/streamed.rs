@@ -25,7 +25,7 @@ pub fn evaluate_streamed(
         with_scratch([row_len.next_multiple_of(MAX_LANES)], |[sums]| {
             let cursor = &mut Cursor::new(shape);
             coefficients.for_each_chunk(shape.byte_len(), shape.entry_len(), &mut |entries| {
-                add_scaled_rows(&x, shape, cursor, entries, sums);
+                add_scaled_rows(&x, cursor, entries, sums);
                 Ok(())
             })?;
             finish(shape, &x, &sums[..row_len], value)
@@ -49,38 +49,38 @@ pub(crate) fn finish(
 /// Adds to `sums` what the next `entries` of U give to x·U. `sums` is padded to whole vectors.
 pub(crate) fn add_scaled_rows(
     x: &Multipliers<'_>,
-    shape: Shape,
     cursor: &mut Cursor,
     entries: &[u8],
     sums: &mut [u8],
 ) {
-    x.run(AddScaledRows { x, entry_len: shape.entry_len(), cursor, entries, sums });
+    *cursor = x.run(AddScaledRows { x, cursor, entries, sums });
 }
 
 struct AddScaledRows<'a> {
     x: &'a Multipliers<'a>,
-    entry_len: usize,
-    cursor: &'a mut Cursor,
+    cursor: &'a Cursor,
     entries: &'a [u8],
     sums: &'a mut [u8],
 }
 
 impl Kernel for AddScaledRows<'_> {
-    type Output = ();
+    type Output = Cursor;
 
     #[inline(always)]
-    fn run<A: Arithmetic>(mut self, a: A) {
-        let x = self.x.scalars::<A>();
-        while let Some((run, bytes)) = self.cursor.take(&mut self.entries) {
+    fn run<A: Arithmetic>(self, a: A) -> Cursor {
+        let Self { x, cursor: &(mut cursor), mut entries, sums } = self;
+        let x = x.scalars::<A>();
+        while let Some((run, bytes)) = cursor.take(&mut entries) {
             let factor = x[run.row];
             add_mapped(
                 a,
                 bytes,
-                self.sums,
-                run.column * self.entry_len,
+                sums,
+                run.column * cursor.entry_len,
                 #[inline(always)]
                 |vector| scale(a, vector, &factor),
             );
         }
+        cursor
     }
 }

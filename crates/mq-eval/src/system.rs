@@ -1,6 +1,7 @@
 //! A system that is stored for many evaluations.
 
-use mq_field::{Error, Matrix, Support};
+use mq_arch::AlignedBytes;
+use mq_field::{Error, Layout, Matrix, MatrixMut, Support};
 use zeroize::Zeroize;
 
 use crate::shape::Cursor;
@@ -11,8 +12,9 @@ use crate::{Coefficients, Shape};
 #[derive(Clone, Debug)]
 pub struct System {
     shape: Shape,
+    layout: Layout,
     /// U.
-    pub(crate) matrix: Matrix,
+    storage: AlignedBytes,
 }
 
 impl System {
@@ -22,21 +24,10 @@ impl System {
     ///
     /// If their length does not match `shape`.
     pub fn new(shape: Shape, coefficients: Coefficients<'_>) -> Result<Self, Error> {
-        let mut system = Self::zero(shape)?;
-        let mut cursor = Cursor::new(shape);
-        coefficients.for_each_chunk(shape.byte_len(), shape.entry_len(), &mut |mut entries| {
-            while let Some((run, bytes)) = cursor.take(&mut entries) {
-                system.matrix.add_to_row(run.row, run.column, bytes)?;
-            }
-            Ok(())
-        })?;
-        Ok(system)
-    }
-
-    pub(crate) fn zero(shape: Shape) -> Result<Self, Error> {
-        let Shape { packing, variables, equations, .. } = shape;
-        let matrix = Matrix::zeroed(packing, Support::Upper, variables, variables, equations)?;
-        Ok(Self { shape, matrix })
+        let layout = shape.layout(Support::Upper)?;
+        let mut storage = AlignedBytes::zeroed(layout.storage_len());
+        shape.add_coefficients(&mut layout.matrix_mut(&mut storage)?, coefficients)?;
+        Ok(Self { shape, layout, storage })
     }
 
     /// The field, the sizes and the order of the coefficients.
@@ -50,16 +41,7 @@ impl System {
     ///
     /// Unless `coefficients` has [`Shape::byte_len`] bytes.
     pub fn write_coefficients(&self, coefficients: &mut [u8]) -> Result<(), Error> {
-        Error::check_length("the coefficients", self.shape.byte_len(), coefficients)?;
-        let (mut cursor, mut rest) = (Cursor::new(self.shape), &mut *coefficients);
-        while !rest.is_empty() {
-            let run = cursor.advance(rest.len());
-            let entries;
-            (entries, rest) = rest.split_at_mut(run.count * self.shape.entry_len());
-            self.matrix.read_row(run.row, run.column, entries)?;
-        }
-        self.shape.packing.clear_spare_bits(self.shape.equations, coefficients);
-        Ok(())
+        self.shape.write_coefficients(self.layout.matrix(&self.storage)?, coefficients)
     }
 
     /// Evaluates the system at `point`.
@@ -80,18 +62,61 @@ impl System {
     ///
     /// If the last point is cut short, or `values` has not room for exactly as many values.
     pub fn evaluate_batch(&self, points: &[u8], values: &mut [u8]) -> Result<(), Error> {
-        let value_len = self.shape.entry_len();
-        let count = Error::count_items("the points", self.shape.point_len(), points)?;
-        Error::check_length("the values", count.saturating_mul(value_len), values)?;
-        self.matrix.premultiply(points, &mut |product| {
-            let value = &mut values[product.index * value_len..][..value_len];
-            finish(self.shape, &product.multipliers, product.entries, value)
-        })
+        self.shape.evaluate_batch(self.layout.matrix(&self.storage)?, points, values)
     }
 }
 
 impl Zeroize for System {
     fn zeroize(&mut self) {
-        self.matrix.zeroize();
+        self.storage.zeroize();
+    }
+}
+
+/// The same operations on a U that is stored anywhere.
+impl Shape {
+    pub(crate) fn layout(self, support: Support) -> Result<Layout, Error> {
+        Layout::new(self.packing, support, self.variables, self.variables, self.equations)
+    }
+
+    pub(crate) fn add_coefficients(
+        self,
+        u: &mut MatrixMut<'_>,
+        coefficients: Coefficients<'_>,
+    ) -> Result<(), Error> {
+        coefficients.for_each_run(self, self.byte_len(), |run, entries| {
+            u.add_to_row(run.row, run.column, entries)
+        })
+    }
+
+    pub(crate) fn write_coefficients(
+        self,
+        u: Matrix<'_>,
+        coefficients: &mut [u8],
+    ) -> Result<(), Error> {
+        Error::check_length("the coefficients", self.byte_len(), coefficients)?;
+        let (mut cursor, mut rest) = (Cursor::new(self), &mut *coefficients);
+        while !rest.is_empty() {
+            let run = cursor.advance(rest.len());
+            let entries;
+            (entries, rest) = rest.split_at_mut(run.count * self.entry_len());
+            u.read_row(run.row, run.column, entries)?;
+        }
+        self.packing.clear_spare_bits(self.equations, coefficients);
+        Ok(())
+    }
+
+    pub(crate) fn evaluate_batch(
+        self,
+        u: Matrix<'_>,
+        points: &[u8],
+        values: &mut [u8],
+    ) -> Result<(), Error> {
+        let value_len = self.entry_len();
+        let count = Error::count_items("the points", self.point_len(), points)?;
+        Error::check_length("the values", count.saturating_mul(value_len), values)?;
+        u.premultiply(points, &mut |product| {
+            let value = &mut values[product.index * value_len..][..value_len];
+            finish(self, &product.multipliers, product.entries, value)
+        })
     }
 }

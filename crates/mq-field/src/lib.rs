@@ -41,7 +41,7 @@ pub use error::Error;
 pub use field::{Field, PackedField};
 pub use gf2k::{Gf2k, Gf16, Gf256, Word};
 #[cfg(feature = "alloc")]
-pub use matrix::{Matrix, Product, Support};
+pub use matrix::{Layout, Matrix, MatrixMut, Product, Support};
 pub use multipliers::Multipliers;
 pub use packing::Packing;
 

@@ -7,9 +7,6 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
-use mq_arch::AlignedBytes;
-use zeroize::Zeroize;
-
 use crate::{Error, MAX_DIMENSION, Packing};
 
 pub use product::Product;
@@ -20,7 +17,7 @@ const PANEL: usize = 128;
 /// The part of one row that lies in one panel.
 type Line = [u8; PANEL];
 
-/// The positions (i, j) of a [`Matrix`] that may be other than zero. The rest take no memory.
+/// The positions (i, j) of a matrix that may be other than zero. The rest take no memory.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Support {
     /// All.
@@ -31,12 +28,11 @@ pub enum Support {
     Lower,
 }
 
-/// A matrix whose *entries* are packed vectors of one length.
+/// The sizes and the place in memory of a matrix whose *entries* are packed vectors of one length.
 ///
 /// With one entry element for each equation, that is all the matrices of a quadratic system at once.
-/// Wrap a secret one in `Zeroizing`.
-///
-/// # Layout
+/// The memory is the caller's, so that a key can keep several matrices in one allocation. Zero bytes
+/// are the zero matrix, and [`AlignedBytes`](mq_arch::AlignedBytes) are the fastest.
 ///
 /// A row is its entries end to end, with no padding. A scalar multiplies all of a row alike, so a
 /// product can ignore where the entries begin, and every lane does useful work whatever their
@@ -56,7 +52,7 @@ pub enum Support {
 ///          └────────┴────────┘
 /// ```
 #[derive(Clone)]
-pub struct Matrix {
+pub struct Layout {
     packing: Packing,
     support: Support,
     rows: usize,
@@ -64,7 +60,7 @@ pub struct Matrix {
     /// In bytes.
     entry_len: usize,
     panels: Vec<Panel>,
-    lines: AlignedBytes,
+    line_count: usize,
 }
 
 #[derive(Clone)]
@@ -76,24 +72,29 @@ struct Panel {
 }
 
 impl Panel {
+    /// The number of the line that holds `row`.
+    #[inline(always)]
+    fn line(&self, row: usize) -> usize {
+        self.first_line + (row - self.rows.start)
+    }
+
     /// The numbers of the lines that hold `rows`.
     #[inline(always)]
     fn lines(&self, rows: Range<usize>) -> Range<usize> {
-        let first = self.first_line + (rows.start - self.rows.start);
-        first..first + rows.len()
+        self.line(rows.start)..self.line(rows.end)
     }
 }
 
-impl Matrix {
+impl Layout {
     /// The most bytes in the entries of a matrix, counting those outside the support.
     pub const MAX_BYTES: usize = 1 << 30;
 
-    /// A zero matrix whose entries have `entry_elements` elements.
+    /// Lays out a matrix whose entries have `entry_elements` elements.
     ///
     /// # Errors
     ///
     /// If a size is not from 1 to [`MAX_DIMENSION`], or together they pass [`Self::MAX_BYTES`].
-    pub fn zeroed(
+    pub fn new(
         packing: Packing,
         support: Support,
         rows: usize,
@@ -127,23 +128,72 @@ impl Matrix {
             panel
         };
         let panels = (0..row_len).step_by(PANEL).map(panel).collect();
-        let lines = AlignedBytes::zeroed(line_count * PANEL);
-        Ok(Self { packing, support, rows, columns, entry_len, panels, lines })
+        Ok(Self { packing, support, rows, columns, entry_len, panels, line_count })
+    }
+
+    /// The bytes that the matrix takes: a multiple of 128.
+    pub fn storage_len(&self) -> usize {
+        self.line_count * PANEL
+    }
+
+    /// The matrix that `storage` holds.
+    ///
+    /// # Errors
+    ///
+    /// Unless it has [`storage_len`](Self::storage_len) bytes.
+    #[inline]
+    pub fn matrix<'a>(&'a self, storage: &'a [u8]) -> Result<Matrix<'a>, Error> {
+        Error::check_length("the matrix", self.storage_len(), storage)?;
+        Ok(Matrix { layout: self, lines: storage.as_chunks().0 })
+    }
+
+    /// The matrix that `storage` holds, for changing it.
+    ///
+    /// # Errors
+    ///
+    /// Unless it has [`storage_len`](Self::storage_len) bytes.
+    #[inline]
+    pub fn matrix_mut<'a>(&'a self, storage: &'a mut [u8]) -> Result<MatrixMut<'a>, Error> {
+        Error::check_length("the matrix", self.storage_len(), storage)?;
+        Ok(MatrixMut { layout: self, lines: storage.as_chunks_mut().0 })
     }
 }
 
-impl Zeroize for Matrix {
-    fn zeroize(&mut self) {
-        self.lines.zeroize();
+/// A matrix to read or to multiply. See [`Layout`].
+#[derive(Clone, Copy)]
+pub struct Matrix<'a> {
+    layout: &'a Layout,
+    lines: &'a [Line],
+}
+
+/// A matrix to add to. See [`Layout`].
+pub struct MatrixMut<'a> {
+    layout: &'a Layout,
+    lines: &'a mut [Line],
+}
+
+impl MatrixMut<'_> {
+    /// The same matrix, to read or to multiply.
+    pub fn as_matrix(&self) -> Matrix<'_> {
+        Matrix { layout: self.layout, lines: self.lines }
     }
 }
 
-impl fmt::Debug for Matrix {
+impl fmt::Debug for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { packing, support, rows, columns, entry_len, .. } = self;
-        write!(
-            f,
-            "Matrix({support:?}, {rows} × {columns} entries of {entry_len} bytes, {packing:?})"
-        )
+        write!(f, "{support:?} {rows} × {columns}, entries of {entry_len} bytes in {packing:?}")
+    }
+}
+
+impl fmt::Debug for Matrix<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Matrix").field(self.layout).finish()
+    }
+}
+
+impl fmt::Debug for MatrixMut<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_matrix().fmt(f)
     }
 }

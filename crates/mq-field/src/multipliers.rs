@@ -5,7 +5,7 @@ use core::fmt;
 use mq_arch::{Arithmetic, Backend, Kernel, Simd, with_scratch};
 
 use crate::kernels::{add_truncated, combination};
-use crate::{Error, Packing};
+use crate::{Error, MAX_DIMENSION, Packing};
 
 /// The elements of a vector, each in the form in which one back end multiplies by it.
 #[derive(Clone, Copy)]
@@ -32,6 +32,27 @@ impl Multipliers<'_> {
         packing.check("the multipliers", len, vector)?;
         let preparer = Preparer::new(packing, len);
         with_scratch([preparer.buffer_len()], |[buffer]| work(preparer.prepare(vector, buffer)))
+    }
+
+    /// Does as [`with`](Self::with) for each of `vectors`, which lie end to end, and gives `work`
+    /// its number too.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub fn for_each(
+        packing: Packing,
+        len: usize,
+        vectors: &[u8],
+        work: &mut dyn FnMut(usize, Multipliers<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        Error::check_range("the number of elements", 1, MAX_DIMENSION, len)?;
+        Error::count_items("the multipliers", packing.byte_len(len), vectors)?;
+        let preparer = Preparer::new(packing, len);
+        with_scratch([preparer.buffer_len()], |[buffer]| {
+            let mut vectors = vectors.chunks(packing.byte_len(len)).enumerate();
+            vectors.try_for_each(|(index, vector)| work(index, preparer.prepare(vector, buffer)))
+        })
     }
 
     /// Adds to `sum` the product of multiplier k and vector k, for each k.

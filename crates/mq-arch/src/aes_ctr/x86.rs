@@ -177,16 +177,39 @@ impl Engine {
             let high = bytemuck::cast(u128::from(block & !0xff).to_be_bytes());
             let of_high = self.two_rounds(aes, simd, aes.splat_block(high));
             let (page, rest) = out.split_at_mut(table.len().min(out.len()));
-            // The vectors are independent, so the CPU overlaps the rounds of several.
-            for (out, of_low) in page.chunks_exact_mut(S::LANES).zip(table.chunks_exact(S::LANES)) {
-                let mut state = simd.xor(simd.load(of_low), of_high);
-                for &key in &keys[..7] {
-                    state = aes.round(state, key);
-                }
-                simd.store(aes.last_round(state, keys[7]), out);
-            }
+            // A round takes four cycles and two start in each, so eight vectors keep the CPU busy.
+            let done = last_rounds::<S, 8>(aes, simd, &keys, of_high, table, page);
+            last_rounds::<S, 1>(aes, simd, &keys, of_high, &table[done..], &mut page[done..]);
             block = block.wrapping_add((page.len() / 16) as u32);
             out = rest;
         }
     }
+}
+
+/// Encrypts as many groups of `N` vectors as fit in `out`, and returns their length.
+#[inline(always)]
+fn last_rounds<S: Simd, const N: usize>(
+    aes: impl Rounds<S::Vector>,
+    simd: S,
+    keys: &[S::Vector; 8],
+    of_high: S::Vector,
+    table: &[u8],
+    out: &mut [u8],
+) -> usize {
+    let group = N * S::LANES;
+    for (out, of_low) in out.chunks_exact_mut(group).zip(table.chunks_exact(group)) {
+        let mut states = [of_high; N];
+        for (i, state) in states.iter_mut().enumerate() {
+            *state = simd.xor(*state, simd.load(&of_low[i * S::LANES..]));
+        }
+        for &key in &keys[..7] {
+            for state in &mut states {
+                *state = aes.round(*state, key);
+            }
+        }
+        for (i, &state) in states.iter().enumerate() {
+            simd.store(aes.last_round(state, keys[7]), &mut out[i * S::LANES..]);
+        }
+    }
+    out.len() - out.len() % group
 }

@@ -21,11 +21,17 @@ pub(crate) trait GfniInstructions: Proof {
 
     fn splat_word(self, word: u64) -> Register<Self>;
 
-    /// All ones in each of `words` that has the one bit set in the same word of `bit`.
-    fn has_bit(self, words: Register<Self>, bit: Register<Self>) -> Register<Self>;
+    /// For each index, the lane that it names among the 16 around it.
+    fn shuffle(self, a: Register<Self>, indices: Register<Self>) -> Register<Self>;
+
+    /// Applies to each lane of `a` the matrix in the same word of `matrices`.
+    fn transform_each(self, a: Register<Self>, matrices: Register<Self>) -> Register<Self>;
 
     /// Applies `matrix` to each lane.
-    fn transform(self, a: Register<Self>, matrix: u64) -> Register<Self>;
+    #[inline(always)]
+    fn transform(self, a: Register<Self>, matrix: u64) -> Register<Self> {
+        self.transform_each(a, self.splat_word(matrix))
+    }
 
     fn aes_mul(self, a: Register<Self>, b: Register<Self>) -> Register<Self>;
 
@@ -59,28 +65,27 @@ impl<G: GfniInstructions> Arithmetic for Gfni<G> {
         self.simd().xor(a, b)
     }
 
+    /// Column j of the matrix of s is ψ⁻¹(ψ(s)·ψ(bit j)), and a word has room for all eight.
     #[inline(always)]
     fn prepare(self, packed: &[u8], scalars: &mut [[u64; 8]]) {
         let (Self(gfni, field), simd) = (self, self.simd());
-        for (group, matrices) in scalars.iter_mut().enumerate() {
-            // Eight elements take `bits` bytes. Every word gets all eight and picks its own.
-            let rest = packed.get(group * field.bits..).unwrap_or_default();
-            let elements = gfni.splat_word(match rest.first_chunk() {
+        let (basis, from_aes) = (gfni.splat_word(field.aes_basis), field.from_aes);
+        let (mut rest, bits) = (packed, field.bits);
+        for matrices in scalars {
+            let eight = gfni.splat_word(match rest.first_chunk() {
                 Some(&word) => u64::from_le_bytes(word),
                 None => rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
             });
-            for part in 0..64 / G::Simd::LANES {
-                let start = part * G::Simd::LANES;
-                let mut sum = simd.splat(0);
-                for b in 0..8 {
-                    if b == 4 && field.bits <= 4 {
-                        break;
-                    }
-                    let places = simd.load(&bytemuck::bytes_of(&field.bit_places[b])[start..]);
-                    let of_power = gfni.splat_word(field.matrices[b]);
-                    sum = simd.xor(sum, simd.and(of_power, gfni.has_bit(elements, places)));
-                }
-                simd.store(sum, &mut bytemuck::bytes_of_mut(matrices)[start..]);
+            rest = rest.get(bits..).unwrap_or_default();
+            for start in (0..64).step_by(G::Simd::LANES) {
+                let bytes =
+                    gfni.shuffle(eight, simd.load(&field.element_bytes.as_flattened()[start..]));
+                let into_aes = simd.load(&bytemuck::bytes_of(&field.element_into_aes)[start..]);
+                let columns = gfni
+                    .transform(gfni.aes_mul(gfni.transform_each(bytes, into_aes), basis), from_aes);
+                // Applied as a matrix to the identity, a word comes out transposed.
+                let rows = gfni.transform_each(gfni.splat_word(IDENTITY), columns);
+                simd.store(rows, &mut bytemuck::bytes_of_mut(matrices)[start..]);
             }
         }
     }

@@ -23,6 +23,9 @@ pub(crate) trait ByteShuffle: Simd + Proof {
     /// The sum of each pair of lanes, or 255 if that is less.
     fn saturating_add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
+    /// a − b in the lanes where that is not negative, and a in the others.
+    fn subtract_if_possible(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
     /// The vector form of [`opaque`](crate::opaque).
     fn opaque(self, a: Self::Vector) -> Self::Vector;
 
@@ -43,10 +46,17 @@ impl<S: ByteShuffle> Shuffle<S> {
     fn nibble_products(self, splat: S::Vector) -> [S::Vector; 2] {
         let Self(simd, field) = self;
         let mut products = [simd.splat(0); 2];
-        for b in 0..8 {
-            if b == 4 && field.bits <= 4 {
-                break;
+        if field.bits == 4 {
+            // The logarithm of 0 keeps its top bit through all this, and so looks up 0.
+            let logarithms = simd.load_table(&field.logarithms);
+            let sums = simd.saturating_add(logarithms, simd.shuffle(logarithms, splat));
+            let exponents = simd.subtract_if_possible(sums, simd.splat(15));
+            for (i, part) in products[..32 / S::LANES].iter_mut().enumerate() {
+                *part = simd.shuffle(simd.load(&field.powers[i * S::LANES..]), exponents);
             }
+            return products;
+        }
+        for b in 0..8 {
             let bit = simd.splat(1 << b);
             let mask = simd.equal(simd.and(splat, bit), bit);
             for (i, part) in products[..32 / S::LANES].iter_mut().enumerate() {
@@ -129,7 +139,11 @@ impl<S: ByteShuffle> Arithmetic for Shuffle<S> {
 
     #[inline(always)]
     fn scale_lanes(self, operand: &[S::Vector; 2], factor: &[S::Vector; 2]) -> S::Vector {
-        self.product(operand, factor)
+        if self.1.bits <= 4 {
+            self.0.shuffle(factor[0], operand[0])
+        } else {
+            self.product(operand, factor)
+        }
     }
 
     #[inline(always)]

@@ -56,6 +56,10 @@ impl ByteShuffle for Avx2 {
 
         fn saturating_add(self, a: __m256i, b: __m256i) -> __m256i { _mm256_adds_epu8(a, b) }
 
+        fn subtract_if_possible(self, a: __m256i, b: __m256i) -> __m256i {
+            _mm256_min_epu8(a, _mm256_sub_epi8(a, b))
+        }
+
         fn split_tables(self, tables: [__m256i; 2]) -> [__m256i; 2] {
             let both = tables[0];
             [_mm256_permute4x64_epi64::<0x44>(both), _mm256_permute4x64_epi64::<0xee>(both)]
@@ -95,16 +99,14 @@ impl GfniInstructions for Avx2Gfni {
         fn splat_word(self, word: u64) -> __m256i { _mm256_set1_epi64x(word as i64) }
         fn aes_mul(self, a: __m256i, b: __m256i) -> __m256i { _mm256_gf2p8mul_epi8(a, b) }
 
-        fn transform(self, a: __m256i, matrix: u64) -> __m256i {
-            _mm256_gf2p8affine_epi64_epi8::<0>(a, self.splat_word(matrix))
+        fn shuffle(self, a: __m256i, indices: __m256i) -> __m256i { _mm256_shuffle_epi8(a, indices) }
+
+        fn transform_each(self, a: __m256i, matrices: __m256i) -> __m256i {
+            _mm256_gf2p8affine_epi64_epi8::<0>(a, matrices)
         }
 
         fn aes_invert(self, a: __m256i) -> __m256i {
             _mm256_gf2p8affineinv_epi64_epi8::<0>(a, self.splat_word(IDENTITY))
-        }
-
-        fn has_bit(self, words: __m256i, bit: __m256i) -> __m256i {
-            _mm256_cmpeq_epi64(_mm256_and_si256(words, bit), bit)
         }
     }
 }

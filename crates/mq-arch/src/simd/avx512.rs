@@ -75,16 +75,14 @@ impl GfniInstructions for Avx512Gfni {
         fn splat_word(self, word: u64) -> __m512i { _mm512_set1_epi64(word as i64) }
         fn aes_mul(self, a: __m512i, b: __m512i) -> __m512i { _mm512_gf2p8mul_epi8(a, b) }
 
-        fn transform(self, a: __m512i, matrix: u64) -> __m512i {
-            _mm512_gf2p8affine_epi64_epi8::<0>(a, self.splat_word(matrix))
+        fn shuffle(self, a: __m512i, indices: __m512i) -> __m512i { _mm512_shuffle_epi8(a, indices) }
+
+        fn transform_each(self, a: __m512i, matrices: __m512i) -> __m512i {
+            _mm512_gf2p8affine_epi64_epi8::<0>(a, matrices)
         }
 
         fn aes_invert(self, a: __m512i) -> __m512i {
             _mm512_gf2p8affineinv_epi64_epi8::<0>(a, self.splat_word(IDENTITY))
-        }
-
-        fn has_bit(self, words: __m512i, bit: __m512i) -> __m512i {
-            _mm512_maskz_set1_epi64(_mm512_test_epi64_mask(words, bit), -1)
         }
     }
 }

@@ -48,6 +48,10 @@ impl ByteShuffle for Ssse3 {
         }
 
         fn saturating_add(self, a: __m128i, b: __m128i) -> __m128i { _mm_adds_epu8(a, b) }
+
+        fn subtract_if_possible(self, a: __m128i, b: __m128i) -> __m128i {
+            _mm_min_epu8(a, _mm_sub_epi8(a, b))
+        }
     }
 
     #[inline(always)]

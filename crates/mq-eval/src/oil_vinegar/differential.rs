@@ -53,21 +53,14 @@ impl<'a> Differential<'a> {
         let (layer, shape) = (self.layer, self.layer.shape());
         Multipliers::with(shape.packing, shape.split, w, |w| {
             let mut cursor = Cursor::new(shape);
-            let len = layer.vinegar().byte_len() + layer.mixed_len();
+            let len = layer.generated_len();
             Coefficients::generated(generator, &[]).for_each_chunk(
                 len,
                 shape.entry_len(),
                 &mut |entries| {
                     let Self { sums, value, .. } = self;
-                    w.run(AddTransposed {
-                        w: &w,
-                        shape,
-                        cursor: cursor.clone(),
-                        entries,
-                        sums,
-                        value,
-                    });
-                    add_scaled_rows(&w, shape, &mut cursor, entries, sums);
+                    w.run(AddTransposed { w: &w, shape, cursor, entries, sums, value });
+                    add_scaled_rows(&w, &mut cursor, entries, sums);
                     Ok(())
                 },
             )
@@ -85,12 +78,9 @@ impl<'a> Differential<'a> {
         let entry_len = self.layer.shape().entry_len();
         let (by_vinegar, columns) =
             self.sums[..variables * entry_len].split_at_mut(split * entry_len);
-        let basis = oil_space.chunks_exact(packing.byte_len(split));
-        for (vector, column) in basis.zip(columns.chunks_exact_mut(entry_len)) {
-            Multipliers::with(packing, split, vector, |vector| {
-                vector.add_combination(by_vinegar, column)
-            })?;
-        }
+        Multipliers::for_each(packing, split, oil_space, &mut |k, basis_vector| {
+            basis_vector.add_combination(by_vinegar, &mut columns[k * entry_len..][..entry_len])
+        })?;
         let constant = &mut self.value[..entry_len];
         packing.clear_spare_bits(equations, constant);
         Ok(Linearized { columns, constant })

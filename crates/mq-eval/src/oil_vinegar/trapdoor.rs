@@ -1,23 +1,27 @@
 //! Key generation, and the stored form of the secret.
 
-use mq_arch::with_scratch;
-use mq_field::{Error, Matrix, Support};
-use zeroize::Zeroizing;
+use mq_arch::{AlignedBytes, with_scratch};
+use mq_field::{Error, Layout, Matrix, MatrixMut, Support};
+use zeroize::Zeroize;
 
 use super::{Layer, Linearized};
-use crate::shape::Cursor;
-use crate::{Coefficients, Generator, Shape, System};
+use crate::{Coefficients, Generator, Shape};
 
 /// P1 and S, from which the linear equations for any w are one pass away. S is wiped on drop.
 #[derive(Clone, Debug)]
 pub struct Trapdoor {
     layer: Layer,
-    p1: System,
-    s: Zeroizing<Matrix>,
+    p1: Layout,
+    s: Layout,
+    /// S and then P1. Key generation needs no other large block. That matters, because glibc gives
+    /// freed memory back to the system once there is twice the largest block, and the page faults
+    /// that follow take longer than the arithmetic.
+    storage: AlignedBytes,
 }
 
 impl Trapdoor {
     /// Takes P1 and P2 from `generator`, and writes the P3 that hides `oil_space` among them.
+    /// P1 is asked for twice.
     ///
     /// # Errors
     ///
@@ -31,56 +35,40 @@ impl Trapdoor {
         Error::check_length("the oil space", layer.oil_space_len(), oil_space)?;
         Error::check_length("P3", layer.oil().byte_len(), p3)?;
         let Shape { packing, equations, split: v, .. } = layer.shape();
-        let entry_len = layer.shape().entry_len();
+        let p1 = layer.vinegar().layout(Support::Upper)?;
+        let p1_transposed = layer.vinegar().layout(Support::Lower)?;
+        let s = Layout::new(packing, Support::Full, v, layer.oil().variables, equations)?;
+        let storage = AlignedBytes::zeroed(
+            s.storage_len() + p1.storage_len().max(p1_transposed.storage_len()),
+        );
+        let mut trapdoor = Self { layer, p1, s, storage };
+        let (s, triangle) = trapdoor.storage.split_at_mut(trapdoor.s.storage_len());
+        let mut s = trapdoor.s.matrix_mut(s)?;
 
-        let mut p1 = System::zero(layer.vinegar())?;
-        let mut s = Zeroizing::new(Matrix::zeroed(
-            packing,
-            Support::Full,
-            v,
-            layer.oil().variables,
-            equations,
-        )?);
-        let mut p1_transposed = Matrix::zeroed(packing, Support::Lower, v, v, equations)?;
-        let mut cursor = Cursor::new(layer.shape());
-        let len = layer.vinegar().byte_len() + layer.mixed_len();
-        Coefficients::generated(generator, &[]).for_each_chunk(
-            len,
-            entry_len,
-            &mut |mut entries| {
-                while let Some((run, bytes)) = cursor.take(&mut entries) {
-                    if run.column < v {
-                        p1.matrix.add_to_row(run.row, run.column, bytes)?;
-                        p1_transposed.add_to_column(run.row, run.column, bytes)?;
-                    } else {
-                        s.add_to_row(run.row, run.column - v, bytes)?;
-                    }
-                }
-                Ok(())
-            },
-        )?;
-
-        // A matrix is multiplied from the left, so A·O is found as Oᵀ·Aᵀ, a column at a time.
-        let add_product = |transposed: &Matrix, sum: &mut Matrix| {
-            transposed.premultiply(oil_space, &mut |column| {
-                sum.add_to_column(column.index, 0, column.entries)
-            })
-        };
-        add_product(&p1_transposed, &mut s)?;
-        drop(p1_transposed);
-
-        // Half-way, `s` is P1·O + P2, and P3 is Oᵀ times that, folded on to the upper triangle.
-        let mut folded = System::zero(layer.oil())?;
-        s.premultiply(oil_space, &mut |row| {
-            let (below, above) = row.entries.split_at(row.index * entry_len);
-            folded.matrix.add_to_row(row.index, row.index, above)?;
-            folded.matrix.add_to_column(row.index, 0, below)
+        let mut transposed =
+            p1_transposed.matrix_mut(&mut triangle[..p1_transposed.storage_len()])?;
+        let p1_and_p2 = Coefficients::generated(generator, &[]);
+        p1_and_p2.for_each_run(layer.shape(), layer.generated_len(), |run, entries| {
+            match run.column.checked_sub(v) {
+                None => transposed.add_to_column(run.row, run.column, entries),
+                Some(column) => s.add_to_row(run.row, column, entries),
+            }
         })?;
-        folded.write_coefficients(p3)?;
-        drop(folded);
+        add_transposed_product(&mut s, oil_space, transposed.as_matrix())?;
+        // Half-way, `s` is P1·O + P2.
+        write_folded_product(layer.oil(), p3, oil_space, s.as_matrix())?;
 
-        add_product(&p1.matrix, &mut s)?;
-        Ok(Self { layer, p1, s })
+        triangle.fill(0);
+        let mut p1 = trapdoor.p1.matrix_mut(&mut triangle[..trapdoor.p1.storage_len()])?;
+        layer.vinegar().add_coefficients(&mut p1, Coefficients::generated(generator, &[]))?;
+        add_transposed_product(&mut s, oil_space, p1.as_matrix())?;
+        Ok(trapdoor)
+    }
+
+    /// P1 and S.
+    fn matrices(&self) -> Result<[Matrix<'_>; 2], Error> {
+        let (s, p1) = self.storage.split_at(self.s.storage_len());
+        Ok([self.p1.matrix(&p1[..self.p1.storage_len()])?, self.s.matrix(s)?])
     }
 
     /// Lends `work` the equations for the vinegar values `w`, and wipes them afterwards.
@@ -93,11 +81,11 @@ impl Trapdoor {
         w: &[u8],
         work: &mut dyn FnMut(Linearized<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        with_scratch([self.layer.shape().entry_len()], |[constant]| {
-            self.p1.evaluate(w, constant)?;
-            self.s.premultiply(w, &mut |product| {
-                work(Linearized { columns: product.entries, constant })
-            })
+        let ([p1, s], vinegar) = (self.matrices()?, self.layer.vinegar());
+        Error::check_length("the vinegar values", vinegar.point_len(), w)?;
+        with_scratch([vinegar.entry_len()], |[constant]| {
+            vinegar.evaluate_batch(p1, w, constant)?;
+            s.premultiply(w, &mut |product| work(Linearized { columns: product.entries, constant }))
         })
     }
 
@@ -107,14 +95,52 @@ impl Trapdoor {
     ///
     /// Unless `out` has room for exactly those.
     pub fn write_matrices(&self, out: &mut [u8]) -> Result<(), Error> {
-        let (vinegar, oil) = (self.layer.vinegar(), self.layer.oil());
-        Error::check_length("P1 and S", vinegar.byte_len() + self.layer.mixed_len(), out)?;
-        let (p1, s) = out.split_at_mut(vinegar.byte_len());
-        self.p1.write_coefficients(p1)?;
-        for (row, entries) in s.chunks_exact_mut(oil.variables * oil.entry_len()).enumerate() {
-            self.s.read_row(row, 0, entries)?;
+        let ([p1, s], vinegar, oil) = (self.matrices()?, self.layer.vinegar(), self.layer.oil());
+        Error::check_length("P1 and S", self.layer.generated_len(), out)?;
+        let (p1_out, s_out) = out.split_at_mut(vinegar.byte_len());
+        vinegar.write_coefficients(p1, p1_out)?;
+        for (row, entries) in s_out.chunks_exact_mut(oil.variables * oil.entry_len()).enumerate() {
+            s.read_row(row, 0, entries)?;
         }
-        oil.packing.clear_spare_bits(oil.equations, s);
+        oil.packing.clear_spare_bits(oil.equations, s_out);
         Ok(())
     }
+}
+
+impl Drop for Trapdoor {
+    fn drop(&mut self) {
+        self.storage[..self.s.storage_len()].zeroize();
+    }
+}
+
+/// Adds Aᵀ·O to `sum`. A matrix is multiplied from the left, so this is found as (Oᵀ·A)ᵀ.
+fn add_transposed_product(
+    sum: &mut MatrixMut<'_>,
+    oil_space: &[u8],
+    a: Matrix<'_>,
+) -> Result<(), Error> {
+    a.premultiply(oil_space, &mut |column| sum.add_to_column(column.index, 0, column.entries))
+}
+
+/// Writes the system of the quadratic form Oᵀ·A: what is below the diagonal is added above it.
+fn write_folded_product(
+    shape: Shape,
+    system: &mut [u8],
+    oil_space: &[u8],
+    a: Matrix<'_>,
+) -> Result<(), Error> {
+    let entry_len = shape.entry_len();
+    a.premultiply(oil_space, &mut |row| {
+        let (below, above) = row.entries.split_at(row.index * entry_len);
+        // From entry (j, i) to entry (j + 1, i) is one entry less than the length of row j.
+        let mut start = row.index * entry_len;
+        for (j, entry) in below.chunks_exact(entry_len).enumerate() {
+            shape.packing.add(entry, &mut system[start..][..entry_len])?;
+            start += (shape.variables - j - 1) * entry_len;
+        }
+        system[start..][..above.len()].copy_from_slice(above);
+        Ok(())
+    })?;
+    shape.packing.clear_spare_bits(shape.equations, system);
+    Ok(())
 }

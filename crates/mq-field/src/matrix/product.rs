@@ -12,6 +12,8 @@ use crate::{Error, Multipliers};
 /// than reading the matrix, even from the last-level cache.
 const GROUP: usize = 8;
 
+const PREFETCH: usize = 2048;
+
 /// One result of [`Matrix::premultiply`].
 pub struct Product<'a> {
     /// Which of the vectors was multiplied.
@@ -28,7 +30,7 @@ impl fmt::Debug for Product<'_> {
     }
 }
 
-impl Matrix {
+impl Matrix<'_> {
     /// Multiplies each of `vectors` by the matrix, lends the result to `receive`, and wipes it.
     ///
     /// The vectors lie end to end, and each has one element for each row. Spare bits in the entries
@@ -42,10 +44,11 @@ impl Matrix {
         vectors: &[u8],
         receive: &mut dyn FnMut(Product<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let vector_len = self.packing.byte_len(self.rows);
+        let layout = self.layout;
+        let vector_len = layout.packing.byte_len(layout.rows);
         let at_once = Error::count_items("the vectors", vector_len, vectors)?.min(GROUP);
-        let preparer = Preparer::new(self.packing, self.rows);
-        let (scalars_len, product_len) = (preparer.buffer_len(), self.panels.len() * PANEL);
+        let preparer = Preparer::new(layout.packing, layout.rows);
+        let (scalars_len, product_len) = (preparer.buffer_len(), layout.panels.len() * PANEL);
 
         with_scratch([at_once * scalars_len, at_once * product_len], |[scalars, products]| {
             for (group, vectors) in vectors.chunks(GROUP * vector_len).enumerate() {
@@ -56,13 +59,14 @@ impl Matrix {
                     preparer.prepare(vector, buffer);
                     count += 1;
                 }
-                self.packing
-                    .run(preparer.backend, Multiply { matrix: self, count, scalars, products });
+                layout
+                    .packing
+                    .run(preparer.backend, Multiply { matrix: *self, count, scalars, products });
                 for i in 0..count {
                     receive(Product {
                         index: group * GROUP + i,
                         multipliers: preparer.prepared(&scalars[i * scalars_len..][..scalars_len]),
-                        entries: &products[i * product_len..][..self.columns * self.entry_len],
+                        entries: &products[i * product_len..][..layout.columns * layout.entry_len],
                     })?;
                 }
             }
@@ -72,7 +76,7 @@ impl Matrix {
 }
 
 struct Multiply<'a> {
-    matrix: &'a Matrix,
+    matrix: Matrix<'a>,
     /// The number of vectors.
     count: usize,
     /// For each vector, a prepared scalar for each row, padded to a multiple of eight.
@@ -124,14 +128,13 @@ impl Multiply<'_> {
         a: A,
         first: usize,
     ) -> usize {
-        let (matrix, simd, lanes) = (self.matrix, a.simd(), A::Simd::LANES);
-        let lines: &[Line] = matrix.lines.as_chunks().0;
-        let stride = matrix.rows.next_multiple_of(8);
+        let (Matrix { layout, lines }, simd, lanes) = (self.matrix, a.simd(), A::Simd::LANES);
+        let stride = layout.rows.next_multiple_of(8);
         let scalars: &[A::Scalar] = &bytemuck::cast_slice(self.scalars)[first * stride..];
         let products: &mut [Line] =
-            &mut self.products.as_chunks_mut().0[first * matrix.panels.len()..];
+            &mut self.products.as_chunks_mut().0[first * layout.panels.len()..];
 
-        for (number, panel) in matrix.panels.iter().enumerate() {
+        for (number, panel) in layout.panels.iter().enumerate() {
             let steps = lines[panel.lines(panel.rows.clone())].as_chunks::<DEPTH>().0;
             let mut factors: [&[[A::Scalar; DEPTH]]; HEIGHT] = [&[]; HEIGHT];
             for (i, factors) in factors.iter_mut().enumerate() {
@@ -141,7 +144,7 @@ impl Multiply<'_> {
                 let start = tile * WIDTH * lanes;
                 let sums = sum_tile::<A, HEIGHT, WIDTH, DEPTH>(a, &factors, steps, start);
                 for (i, sums) in sums.iter().enumerate() {
-                    let product = &mut products[i * matrix.panels.len() + number];
+                    let product = &mut products[i * layout.panels.len() + number];
                     for (j, sum) in sums.iter().enumerate() {
                         simd.store(a.reduce(sum), &mut product[start + j * lanes..]);
                     }
@@ -166,6 +169,10 @@ fn sum_tile<A: Arithmetic, const HEIGHT: usize, const WIDTH: usize, const DEPTH:
     let mut operands = [[a.operand(simd.splat(0)); WIDTH]; DEPTH];
     for step in 0..steps.len() {
         for k in 0..DEPTH {
+            if A::Simd::LANES == 64 {
+                simd.prefetch(&steps[step][k], PREFETCH);
+                simd.prefetch(&steps[step][k], PREFETCH + 64);
+            }
             for j in 0..WIDTH {
                 operands[k][j] =
                     a.operand(simd.load(&steps[step][k][start + j * A::Simd::LANES..]));

@@ -4,11 +4,11 @@ use core::ops::Range;
 
 use mq_arch::{Arithmetic, Backend, Kernel, Simd};
 
-use super::{Line, Matrix, PANEL, Support};
+use super::{Layout, Line, Matrix, MatrixMut, PANEL, Support};
 use crate::Error;
 use crate::kernels::{add_mapped, add_vector, first_lanes};
 
-impl Matrix {
+impl MatrixMut<'_> {
     /// Adds `entries` to those of `row`, from `first_column` on.
     ///
     /// # Errors
@@ -20,9 +20,9 @@ impl Matrix {
         first_column: usize,
         entries: &[u8],
     ) -> Result<(), Error> {
-        self.check_row(row, first_column, entries)?;
-        let offset = first_column * self.entry_len;
-        self.packing.run(Backend::active(), AddToRow { matrix: self, row, offset, entries });
+        let Self { layout, lines } = self;
+        let offset = layout.check_row(row, first_column, entries)?;
+        layout.packing.run(Backend::active(), AddToRow { layout, lines, row, offset, entries });
         Ok(())
     }
 
@@ -37,17 +37,14 @@ impl Matrix {
         first_row: usize,
         entries: &[u8],
     ) -> Result<(), Error> {
-        Error::check_range("the column", 0, self.columns - 1, column)?;
-        let allowed = match self.support {
-            Support::Full => 0..self.rows,
-            Support::Upper => 0..self.rows.min(column + 1),
-            Support::Lower => self.rows.min(column)..self.rows,
-        };
-        let rows = self.check_span("the first row", allowed, first_row, entries)?;
-        self.packing.run(Backend::active(), AddToColumn { matrix: self, column, rows, entries });
+        let Self { layout, lines } = self;
+        let rows = layout.check_column(column, first_row, entries)?;
+        layout.packing.run(Backend::active(), AddToColumn { layout, lines, column, rows, entries });
         Ok(())
     }
+}
 
+impl Matrix<'_> {
     /// Copies the entries of `row`, from `first_column` on, to fill `entries`.
     ///
     /// # Errors
@@ -59,27 +56,44 @@ impl Matrix {
         first_column: usize,
         entries: &mut [u8],
     ) -> Result<(), Error> {
-        self.check_row(row, first_column, entries)?;
-        let lines: &[Line] = self.lines.as_chunks().0;
-        for (panel, within, part) in cuts(first_column * self.entry_len, entries.len()) {
-            let line = &lines[self.panels[panel].lines(row..row + 1).start][within..];
-            match <&mut Line>::try_from(&mut entries[part.clone()]) {
-                // A copy of constant size needs no call.
-                Ok(whole) => whole.copy_from_slice(line),
-                Err(_) => entries[part.clone()].copy_from_slice(&line[..part.len()]),
-            }
+        let offset = self.layout.check_row(row, first_column, entries)?;
+        for (panel, within, part) in cuts(offset, entries.len()) {
+            let line = &self.lines[self.layout.panels[panel].line(row)];
+            entries[part.clone()].copy_from_slice(&line[within..][..part.len()]);
         }
         Ok(())
     }
+}
 
-    fn check_row(&self, row: usize, first_column: usize, entries: &[u8]) -> Result<(), Error> {
+impl Layout {
+    /// The byte of the row at which `entries` start.
+    #[inline]
+    fn check_row(&self, row: usize, first_column: usize, entries: &[u8]) -> Result<usize, Error> {
         Error::check_range("the row", 0, self.rows - 1, row)?;
         let allowed = match self.support {
             Support::Full => 0..self.columns,
             Support::Upper => self.columns.min(row)..self.columns,
             Support::Lower => 0..self.columns.min(row + 1),
         };
-        self.check_span("the first column", allowed, first_column, entries).map(drop)
+        Ok(self.check_span("the first column", allowed, first_column, entries)?.start
+            * self.entry_len)
+    }
+
+    /// The rows that `entries` go to.
+    #[inline]
+    fn check_column(
+        &self,
+        column: usize,
+        first_row: usize,
+        entries: &[u8],
+    ) -> Result<Range<usize>, Error> {
+        Error::check_range("the column", 0, self.columns - 1, column)?;
+        let allowed = match self.support {
+            Support::Full => 0..self.rows,
+            Support::Upper => 0..self.rows.min(column + 1),
+            Support::Lower => self.rows.min(column)..self.rows,
+        };
+        self.check_span("the first row", allowed, first_row, entries)
     }
 
     /// The positions of `entries` in a row or a column, which must lie inside `allowed`.
@@ -115,7 +129,8 @@ fn cuts(offset: usize, len: usize) -> impl Iterator<Item = (usize, usize, Range<
 }
 
 struct AddToRow<'a> {
-    matrix: &'a mut Matrix,
+    layout: &'a Layout,
+    lines: &'a mut [Line],
     row: usize,
     offset: usize,
     entries: &'a [u8],
@@ -126,10 +141,11 @@ impl Kernel for AddToRow<'_> {
 
     #[inline(always)]
     fn run<A: Arithmetic>(self, a: A) {
-        let Self { matrix, row, offset, entries } = self;
-        let lines: &mut [Line] = matrix.lines.as_chunks_mut().0;
+        let Self { layout, lines, row, offset, entries } = self;
         for (panel, within, part) in cuts(offset, entries.len()) {
-            let line = &mut lines[matrix.panels[panel].lines(row..row + 1).start];
+            let line = &mut lines[layout.panels[panel].line(row)];
+            a.simd().prefetch(line, PANEL);
+            a.simd().prefetch(line, PANEL + 64);
             match <&Line>::try_from(&entries[part.clone()]) {
                 // The same call, but this one is unrolled.
                 Ok(whole) => add_mapped(a, whole, line, 0, core::convert::identity),
@@ -140,7 +156,8 @@ impl Kernel for AddToRow<'_> {
 }
 
 struct AddToColumn<'a> {
-    matrix: &'a mut Matrix,
+    layout: &'a Layout,
+    lines: &'a mut [Line],
     column: usize,
     rows: Range<usize>,
     entries: &'a [u8],
@@ -153,9 +170,9 @@ impl Kernel for AddToColumn<'_> {
     /// same shift and the same mask, so it is a misaligned load and an AND.
     #[inline(always)]
     fn run<A: Arithmetic>(self, a: A) {
-        let Self { matrix, column, rows, entries } = self;
-        let (simd, lanes, entry_len) = (a.simd(), A::Simd::LANES, matrix.entry_len);
-        let lines: &mut [Line] = matrix.lines.as_chunks_mut().0;
+        let Self { layout, lines, column, rows, entries } = self;
+        let (simd, lanes, entry_len) = (a.simd(), A::Simd::LANES, layout.entry_len);
+        let room = (entries.len() + 1).saturating_sub(lanes);
         let mut done = 0;
         while done < entry_len && !rows.is_empty() {
             let offset = column * entry_len + done;
@@ -164,11 +181,13 @@ impl Kernel for AddToColumn<'_> {
             let mask = simd.xor(first_lanes(simd, first_lane), first_lanes(simd, first_lane + len));
             let within = offset % PANEL / lanes * lanes;
             let mut start = done;
-            for line in &mut lines[matrix.panels[offset / PANEL].lines(rows.clone())] {
+            for line in &mut lines[layout.panels[offset / PANEL].lines(rows.clone())] {
                 // Only at the two ends of `entries` is there no room for a whole vector.
-                let part = match entries.get(start.wrapping_sub(first_lane)..) {
-                    Some(window) if window.len() >= lanes => simd.and(simd.load(window), mask),
-                    _ => simd.load_partial(&entries[start..start + len], first_lane),
+                let window = start.wrapping_sub(first_lane);
+                let part = if window < room {
+                    simd.and(simd.load(&entries[window..]), mask)
+                } else {
+                    simd.load_partial(&entries[start..start + len], first_lane)
                 };
                 add_vector(a, part, &mut line[within..]);
                 start += entry_len;

@@ -46,7 +46,7 @@ impl<S: Scheme> VerifyingKey<S> {
         let (public_seed, p3) = self.as_ref().split_first_chunk().expect(SIZES_FIT);
         let mut classic = vec![0; S::PARAMETERS.len(Item::ClassicPublicKey)];
         let p3_start = classic.len() - p3.len();
-        with_p1_and_p2(public_seed, |stream| stream(&mut classic[..p3_start]));
+        with_p1_and_p2(public_seed, |stream| stream(0, &mut classic[..p3_start]));
         classic[p3_start..].copy_from_slice(p3);
         classic
     }

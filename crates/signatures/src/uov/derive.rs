@@ -28,7 +28,7 @@ pub(super) fn with_p1_and_p2<T>(
     work: impl FnOnce(Generator<'_>) -> T,
 ) -> T {
     let mut stream = AesCtr::new(public_seed);
-    work(&mut |bytes| stream.fill(bytes))
+    work(&mut |position, bytes| stream.fill(position as u64, bytes))
 }
 
 /// SHAKE256 after M ‖ salt. Both hashes of a signature start so, and the message is read once.

@@ -38,10 +38,7 @@ impl Parameters {
             Item::Seed => size_of::<Seed>(),
             Item::PublicKey => size_of::<PublicSeed>() + layer.oil().byte_len(),
             Item::ClassicSecretKey => {
-                size_of::<Seed>()
-                    + layer.oil_space_len()
-                    + layer.vinegar().byte_len()
-                    + layer.mixed_len()
+                size_of::<Seed>() + layer.oil_space_len() + layer.generated_len()
             }
             Item::ClassicPublicKey => layer.shape().byte_len(),
             Item::Signature => layer.shape().point_len() + size_of::<Salt>(),
