@@ -57,6 +57,31 @@ pub trait Arithmetic: Copy {
     /// The packed elements that `sum` stands for.
     fn reduce(self, sum: &Self::Sum) -> Vector<Self>;
 
+    /// Whether [`block`](Self::block) works: over GF(16), on the back ends whose prepared scalar can
+    /// be any linear map of a byte.
+    #[inline(always)]
+    fn has_blocks(self) -> bool {
+        false
+    }
+
+    /// Makes one scalar of a 2 × 2 matrix, given by rows. [`mul_add`](Self::mul_add) then applies it
+    /// to the two elements of each byte, and so does four products for the price of two.
+    ///
+    /// # Panics
+    ///
+    /// May panic unless [`has_blocks`](Self::has_blocks).
+    #[inline(always)]
+    fn block(self, _rows: [&[Self::Scalar; 2]; 2]) -> Self::Scalar {
+        unreachable!("this arithmetic has no blocks")
+    }
+
+    /// The operands of [`Simd::transpose_nibbles`] of `vectors`.
+    #[inline(always)]
+    fn transposed_operands(self, vectors: [Vector<Self>; 2]) -> [Self::Operand; 2] {
+        let [low, high] = self.simd().transpose_nibbles(vectors);
+        [self.operand(low), self.operand(high)]
+    }
+
     /// Converts one element a lane to the back end's basis.
     #[inline(always)]
     fn enter_lanes(self, elements: Vector<Self>) -> Vector<Self> {
@@ -92,4 +117,13 @@ pub trait Kernel {
 
     /// Does the work. Mark it `#[inline(always)]`: see [the inlining rule](crate#the-inlining-rule).
     fn run<A: Arithmetic>(self, arithmetic: A) -> Self::Output;
+}
+
+/// Runs `kernel` with the instructions of `arithmetic` enabled.
+#[inline(always)]
+pub(crate) fn run<A: Arithmetic, K: Kernel>(arithmetic: A, kernel: K) -> K::Output {
+    arithmetic.frame(
+        #[inline(always)]
+        move || kernel.run(arithmetic),
+    )
 }

@@ -67,12 +67,9 @@ macro_rules! backends {
             #[inline(always)]
             pub fn run<K: Kernel>(self, field: &'static ByteField, kernel: K) -> K::Output {
                 match self.0 {
-                    Token::Portable => Portable.enter(#[inline(always)] move || kernel.run(Masks(field))),
+                    Token::Portable => crate::arithmetic::run(Masks(field), kernel),
                     $(#[cfg(all(target_arch = $arch, feature = $name))]
-                    Token::$token(token) => token.enter(
-                        #[inline(always)]
-                        move || kernel.run(crate::arithmetic::$method::$arithmetic(token, field)),
-                    ),)*
+                    Token::$token(token) => crate::arithmetic::$method::$arithmetic::run(token, field, kernel),)*
                 }
             }
         }

@@ -81,6 +81,8 @@ pub trait Simd: Copy + Sealed {
     const LANES: usize = size_of::<Self::Vector>();
     /// How many vectors fit in registers at once.
     const REGISTERS: usize;
+    /// Whether [`load_partial`](Self::load_partial) is one instruction, and not a copy.
+    const MASKED_LOADS: bool = false;
 
     /// `byte` in every lane.
     fn splat(self, byte: u8) -> Self::Vector;
@@ -93,6 +95,21 @@ pub trait Simd: Copy + Sealed {
 
     /// Shifts each lane right by `bits`, below 8. The bits that enter are unspecified.
     fn shift_right(self, a: Self::Vector, bits: u32) -> Self::Vector;
+
+    /// Shifts each lane left by `bits`, below 8. The bits that enter are unspecified.
+    fn shift_left(self, a: Self::Vector, bits: u32) -> Self::Vector;
+
+    /// Transposes the 2 × 2 nibbles in each lane: the first result gets the low nibbles of `a` and
+    /// `b`, and the second their high nibbles.
+    #[inline(always)]
+    fn transpose_nibbles(self, [a, b]: [Self::Vector; 2]) -> [Self::Vector; 2] {
+        let (b_raised, a_lowered) = (self.shift_left(b, 4), self.shift_right(a, 4));
+        let low = self.splat(0x0f);
+        [
+            self.xor(b_raised, self.and(self.xor(b_raised, a), low)),
+            self.xor(b, self.and(self.xor(b, a_lowered), low)),
+        ]
+    }
 
     /// 0xff in the lanes where `a` equals `b`, and 0 in the others.
     fn equal(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;

@@ -1,6 +1,7 @@
 //! Matrices stored for multiplication from the left.
 
 mod product;
+mod tiles;
 mod transfer;
 
 use alloc::vec::Vec;
@@ -65,7 +66,7 @@ pub struct Layout {
 
 #[derive(Clone)]
 struct Panel {
-    /// The rows held. Both ends are even, so that products can take rows in pairs.
+    /// The rows held. Both ends are multiples of the most rows that a product takes in one step.
     rows: Range<usize>,
     /// The number of lines in earlier panels.
     first_line: usize,
@@ -113,6 +114,7 @@ impl Layout {
             rows.saturating_mul(row_len),
         )?;
 
+        let step = if packing.bits() == 4 { 4 } else { 2 };
         let mut line_count = 0;
         let panel = |start: usize| {
             let held = match support {
@@ -121,7 +123,7 @@ impl Layout {
                 Support::Lower => rows.min(start / entry_len)..rows,
             };
             let panel = Panel {
-                rows: held.start & !1..held.end.next_multiple_of(2),
+                rows: held.start / step * step..held.end.next_multiple_of(step),
                 first_line: line_count,
             };
             line_count += panel.rows.len();

@@ -87,18 +87,6 @@ impl Packing {
         }
     }
 
-    /// Adds `addend` to `sum`.
-    ///
-    /// # Errors
-    ///
-    /// If their lengths differ.
-    #[inline]
-    pub fn add(self, addend: &[u8], sum: &mut [u8]) -> Result<(), Error> {
-        Error::check_length("the addend", sum.len(), addend)?;
-        sum.iter_mut().zip(addend).for_each(|(sum, addend)| *sum ^= addend);
-        Ok(())
-    }
-
     /// Replaces `vector` by `minuend` − `vector`.
     ///
     /// # Errors
@@ -106,8 +94,9 @@ impl Packing {
     /// If their lengths differ.
     #[inline]
     pub fn subtract_from(self, minuend: &[u8], vector: &mut [u8]) -> Result<(), Error> {
-        // Every packed field has characteristic 2.
-        self.add(minuend, vector)
+        Error::check_length("the minuend", vector.len(), minuend)?;
+        vector.iter_mut().zip(minuend).for_each(|(byte, other)| *byte ^= other);
+        Ok(())
     }
 
     /// Runs `kernel` over this field. See [`Backend::run`].

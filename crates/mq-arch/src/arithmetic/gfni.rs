@@ -6,7 +6,7 @@
 
 use super::{Arithmetic, Vector};
 use crate::simd::Proof;
-use crate::{ByteField, Simd};
+use crate::{ByteField, Kernel, Simd};
 
 /// The matrix that changes nothing.
 pub(crate) const IDENTITY: u64 = 0x0102_0408_1020_4080;
@@ -40,7 +40,14 @@ pub(crate) trait GfniInstructions: Proof {
 
 /// The arithmetic of the two GFNI back ends.
 #[derive(Clone, Copy)]
-pub(crate) struct Gfni<G>(pub(crate) G, pub(crate) &'static ByteField);
+pub(crate) struct Gfni<G>(G, &'static ByteField);
+
+impl<G: GfniInstructions> Gfni<G> {
+    #[inline(always)]
+    pub(crate) fn run<K: Kernel>(gfni: G, field: &'static ByteField, kernel: K) -> K::Output {
+        super::run(Self(gfni, field), kernel)
+    }
+}
 
 impl<G: GfniInstructions> Arithmetic for Gfni<G> {
     type Simd = G::Simd;
@@ -108,6 +115,18 @@ impl<G: GfniInstructions> Arithmetic for Gfni<G> {
     #[inline(always)]
     fn reduce(self, sum: &Vector<Self>) -> Vector<Self> {
         *sum
+    }
+
+    #[inline(always)]
+    fn has_blocks(self) -> bool {
+        self.1.bits == 4
+    }
+
+    /// The matrix of a scalar has the same 4 × 4 bits twice: in the low nibbles of its high half,
+    /// and in the high nibbles of its low half.
+    #[inline(always)]
+    fn block(self, [[a, b], [c, d]]: [&[u64; 2]; 2]) -> u64 {
+        a >> 32 << 32 | b << 32 | c >> 32 | d << 32 >> 32
     }
 
     #[inline(always)]

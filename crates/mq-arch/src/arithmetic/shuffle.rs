@@ -6,7 +6,7 @@
 
 use super::Arithmetic;
 use crate::simd::Proof;
-use crate::{ByteField, Simd};
+use crate::{ByteField, Kernel, Simd};
 
 /// What a back end adds to [`Simd`] to multiply this way. A *table* is 16 bytes, repeated to fill
 /// a vector.
@@ -23,6 +23,9 @@ pub(crate) trait ByteShuffle: Simd + Proof {
     /// The sum of each pair of lanes, or 255 if that is less.
     fn saturating_add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
+    /// `a` in the lanes where `flags` is from 1 to 127, and 0 where it is 0.
+    fn keep_if(self, a: Self::Vector, flags: Self::Vector) -> Self::Vector;
+
     /// a − b in the lanes where that is not negative, and a in the others.
     fn subtract_if_possible(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
@@ -36,32 +39,50 @@ pub(crate) trait ByteShuffle: Simd + Proof {
     }
 }
 
-/// The arithmetic of the SSSE3 and AVX2 back ends.
+/// The arithmetic of the SSSE3 and AVX2 back ends. GF(16) has shortcuts, in loops too tight to test
+/// for it, so it is a type of its own.
 #[derive(Clone, Copy)]
-pub(crate) struct Shuffle<S>(pub(crate) S, pub(crate) &'static ByteField);
+pub(crate) struct Shuffle<S, const GF16: bool = false>(S, &'static ByteField);
 
 impl<S: ByteShuffle> Shuffle<S> {
+    #[inline(always)]
+    pub(crate) fn run<K: Kernel>(simd: S, field: &'static ByteField, kernel: K) -> K::Output {
+        if field.bits == 4 {
+            super::run(Shuffle::<S, true>(simd, field), kernel)
+        } else {
+            super::run(Self(simd, field), kernel)
+        }
+    }
+}
+
+impl<S: ByteShuffle, const GF16: bool> Shuffle<S, GF16> {
+    /// In GF(16), the logarithms of the 16 products with the element that fills `splat`. That of 0
+    /// keeps its top bit through all this, and so looks up 0.
+    #[inline(always)]
+    fn product_logarithms(self, splat: S::Vector) -> S::Vector {
+        let (simd, logarithms) = (self.0, self.0.load_table(&self.1.logarithms));
+        let sums = simd.saturating_add(logarithms, simd.shuffle(logarithms, splat));
+        simd.subtract_if_possible(sums, simd.splat(15))
+    }
+
     /// The 32 nibble products of the element that fills `splat`, in as many vectors as they need.
     #[inline(always)]
     fn nibble_products(self, splat: S::Vector) -> [S::Vector; 2] {
         let Self(simd, field) = self;
         let mut products = [simd.splat(0); 2];
-        if field.bits == 4 {
-            // The logarithm of 0 keeps its top bit through all this, and so looks up 0.
-            let logarithms = simd.load_table(&field.logarithms);
-            let sums = simd.saturating_add(logarithms, simd.shuffle(logarithms, splat));
-            let exponents = simd.subtract_if_possible(sums, simd.splat(15));
-            for (i, part) in products[..32 / S::LANES].iter_mut().enumerate() {
-                *part = simd.shuffle(simd.load(&field.powers[i * S::LANES..]), exponents);
+        for (i, part) in products[..32 / S::LANES].iter_mut().enumerate() {
+            if GF16 {
+                let powers = simd.load(&field.powers[i * S::LANES..]);
+                *part = simd.shuffle(powers, self.product_logarithms(splat));
+                continue;
             }
-            return products;
-        }
-        for b in 0..8 {
-            let bit = simd.splat(1 << b);
-            let mask = simd.equal(simd.and(splat, bit), bit);
-            for (i, part) in products[..32 / S::LANES].iter_mut().enumerate() {
+            for b in 0..8 {
+                // Bit 7 would read as a minus sign.
+                let (bits, place) =
+                    if b < 7 { (splat, b) } else { (simd.shift_right(splat, 1), 6) };
                 let of_power = simd.load(&field.nibble_products[b][i * S::LANES..]);
-                *part = simd.xor(*part, simd.and(of_power, mask));
+                *part =
+                    simd.xor(*part, simd.keep_if(of_power, simd.and(bits, simd.splat(1 << place))));
             }
         }
         products
@@ -73,7 +94,7 @@ impl<S: ByteShuffle> Shuffle<S> {
     }
 }
 
-impl<S: ByteShuffle> Arithmetic for Shuffle<S> {
+impl<S: ByteShuffle, const GF16: bool> Arithmetic for Shuffle<S, GF16> {
     type Simd = S;
     /// The products with the low nibbles, then with the high ones.
     type Scalar = [u8; 32];
@@ -133,22 +154,47 @@ impl<S: ByteShuffle> Arithmetic for Shuffle<S> {
     }
 
     #[inline(always)]
+    fn has_blocks(self) -> bool {
+        GF16
+    }
+
+    #[inline(always)]
+    fn block(self, [top, bottom]: [&[[u8; 32]; 2]; 2]) -> [u8; 32] {
+        let mut tables = [0; 32];
+        for (k, table) in tables.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            for (i, entry) in table.iter_mut().enumerate() {
+                *entry = top[k][i] | bottom[k][16 + i];
+            }
+        }
+        tables
+    }
+
+    #[inline(always)]
+    fn transposed_operands(self, [a, b]: [S::Vector; 2]) -> [[S::Vector; 2]; 2] {
+        let (a, b) = (self.operand(a), self.operand(b));
+        [[a[0], b[0]], [a[1], b[1]]]
+    }
+
+    #[inline(always)]
     fn factor(self, splat: S::Vector) -> [S::Vector; 2] {
-        self.0.split_tables(self.nibble_products(splat))
+        if GF16 {
+            [self.0.shuffle(self.0.load_table(&self.1.powers), self.product_logarithms(splat)); 2]
+        } else {
+            self.0.split_tables(self.nibble_products(splat))
+        }
     }
 
     #[inline(always)]
     fn scale_lanes(self, operand: &[S::Vector; 2], factor: &[S::Vector; 2]) -> S::Vector {
-        if self.1.bits <= 4 {
-            self.0.shuffle(factor[0], operand[0])
-        } else {
-            self.product(operand, factor)
-        }
+        if GF16 { self.0.shuffle(factor[0], operand[0]) } else { self.product(operand, factor) }
     }
 
     #[inline(always)]
     fn invert_lanes(self, splat: S::Vector) -> S::Vector {
         let Self(simd, field) = self;
+        if GF16 {
+            return simd.shuffle(simd.load_table(&field.inverses), splat);
+        }
         let mut inverse = simd.splat(0);
         for start in (0..1 << field.bits).step_by(16) {
             let table = simd.load_table(&field.inverses[start..]);

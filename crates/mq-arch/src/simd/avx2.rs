@@ -28,6 +28,10 @@ impl Simd for Avx2 {
         fn and(self, a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }
         fn equal(self, a: __m256i, b: __m256i) -> __m256i { _mm256_cmpeq_epi8(a, b) }
 
+        fn shift_left(self, a: __m256i, bits: u32) -> __m256i {
+            _mm256_sll_epi16(a, _mm_cvtsi32_si128(bits as i32))
+        }
+
         fn shift_right(self, a: __m256i, bits: u32) -> __m256i {
             _mm256_srl_epi16(a, _mm_cvtsi32_si128(bits as i32))
         }
@@ -55,6 +59,8 @@ impl ByteShuffle for Avx2 {
         }
 
         fn saturating_add(self, a: __m256i, b: __m256i) -> __m256i { _mm256_adds_epu8(a, b) }
+
+        fn keep_if(self, a: __m256i, flags: __m256i) -> __m256i { _mm256_sign_epi8(a, flags) }
 
         fn subtract_if_possible(self, a: __m256i, b: __m256i) -> __m256i {
             _mm256_min_epu8(a, _mm256_sub_epi8(a, b))

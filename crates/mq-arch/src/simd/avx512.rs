@@ -21,6 +21,7 @@ impl Sealed for Avx512Gfni {}
 impl Simd for Avx512Gfni {
     type Vector = __m512i;
     const REGISTERS: usize = 32;
+    const MASKED_LOADS: bool = true;
 
     intrinsics! {
         fn splat(self, byte: u8) -> __m512i { _mm512_set1_epi8(byte as i8) }
@@ -30,6 +31,10 @@ impl Simd for Avx512Gfni {
 
         fn equal(self, a: __m512i, b: __m512i) -> __m512i {
             _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b))
+        }
+
+        fn shift_left(self, a: __m512i, bits: u32) -> __m512i {
+            _mm512_sll_epi16(a, _mm_cvtsi32_si128(bits as i32))
         }
 
         fn shift_right(self, a: __m512i, bits: u32) -> __m512i {

@@ -51,6 +51,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn shift_left(self, a: [u64; 2], bits: u32) -> [u64; 2] {
+        [a[0] << bits, a[1] << bits]
+    }
+
+    #[inline(always)]
     fn shift_right(self, a: [u64; 2], bits: u32) -> [u64; 2] {
         [a[0] >> bits, a[1] >> bits]
     }

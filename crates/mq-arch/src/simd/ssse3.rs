@@ -22,6 +22,10 @@ impl Simd for Ssse3 {
         fn and(self, a: __m128i, b: __m128i) -> __m128i { _mm_and_si128(a, b) }
         fn equal(self, a: __m128i, b: __m128i) -> __m128i { _mm_cmpeq_epi8(a, b) }
 
+        fn shift_left(self, a: __m128i, bits: u32) -> __m128i {
+            _mm_sll_epi16(a, _mm_cvtsi32_si128(bits as i32))
+        }
+
         fn shift_right(self, a: __m128i, bits: u32) -> __m128i {
             _mm_srl_epi16(a, _mm_cvtsi32_si128(bits as i32))
         }
@@ -48,6 +52,8 @@ impl ByteShuffle for Ssse3 {
         }
 
         fn saturating_add(self, a: __m128i, b: __m128i) -> __m128i { _mm_adds_epu8(a, b) }
+
+        fn keep_if(self, a: __m128i, flags: __m128i) -> __m128i { _mm_sign_epi8(a, flags) }
 
         fn subtract_if_possible(self, a: __m128i, b: __m128i) -> __m128i {
             _mm_min_epu8(a, _mm_sub_epi8(a, b))

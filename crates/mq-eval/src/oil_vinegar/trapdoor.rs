@@ -1,7 +1,8 @@
 //! Key generation, and the stored form of the secret.
 
-use mq_arch::{AlignedBytes, with_scratch};
-use mq_field::{Error, Layout, Matrix, MatrixMut, Support};
+use mq_arch::{AlignedBytes, Arithmetic, Kernel, Simd, with_scratch};
+use mq_field::kernels::{add_truncated, first_lanes, load_padded};
+use mq_field::{Error, Layout, Matrix, MatrixMut, Product, Support};
 use zeroize::Zeroize;
 
 use super::{Layer, Linearized};
@@ -129,18 +130,42 @@ fn write_folded_product(
     oil_space: &[u8],
     a: Matrix<'_>,
 ) -> Result<(), Error> {
-    let entry_len = shape.entry_len();
-    a.premultiply(oil_space, &mut |row| {
-        let (below, above) = row.entries.split_at(row.index * entry_len);
-        // From entry (j, i) to entry (j + 1, i) is one entry less than the length of row j.
-        let mut start = row.index * entry_len;
-        for (j, entry) in below.chunks_exact(entry_len).enumerate() {
-            shape.packing.add(entry, &mut system[start..][..entry_len])?;
-            start += (shape.variables - j - 1) * entry_len;
-        }
-        system[start..][..above.len()].copy_from_slice(above);
+    a.premultiply(oil_space, &mut |Product { index, multipliers, entries }| {
+        multipliers.run(FoldRow { shape, index, entries, system });
         Ok(())
     })?;
     shape.packing.clear_spare_bits(shape.equations, system);
     Ok(())
+}
+
+/// Folds row `index` of a square matrix into a system whose earlier rows are written.
+struct FoldRow<'a> {
+    shape: Shape,
+    index: usize,
+    entries: &'a [u8],
+    system: &'a mut [u8],
+}
+
+impl Kernel for FoldRow<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<A: Arithmetic>(self, a: A) {
+        let (simd, entry_len) = (a.simd(), self.shape.entry_len());
+        let mut start = self.index * entry_len;
+        for j in 0..self.index {
+            for lane in (0..entry_len).step_by(A::Simd::LANES) {
+                let part = load_padded(simd, &self.entries[j * entry_len + lane..]);
+                add_truncated(
+                    a,
+                    simd.and(part, first_lanes(simd, entry_len - lane)),
+                    &mut self.system[start + lane..],
+                );
+            }
+            // From (j, index) to (j + 1, index) is one entry less than the length of row j.
+            start += (self.shape.variables - j - 1) * entry_len;
+        }
+        let from_diagonal = &self.entries[self.index * entry_len..];
+        self.system[start..][..from_diagonal.len()].copy_from_slice(from_diagonal);
+    }
 }

@@ -180,17 +180,18 @@ impl Kernel for AddToColumn<'_> {
             let len = (entry_len - done).min(lanes - first_lane);
             let mask = simd.xor(first_lanes(simd, first_lane), first_lanes(simd, first_lane + len));
             let within = offset % PANEL / lanes * lanes;
-            let mut start = done;
-            for line in &mut lines[layout.panels[offset / PANEL].lines(rows.clone())] {
+            let column = &mut lines[layout.panels[offset / PANEL].lines(rows.clone())];
+            for (row, (line, entry)) in
+                column.iter_mut().zip(entries.chunks_exact(entry_len)).enumerate()
+            {
                 // Only at the two ends of `entries` is there no room for a whole vector.
-                let window = start.wrapping_sub(first_lane);
-                let part = if window < room {
-                    simd.and(simd.load(&entries[window..]), mask)
+                let window = (row * entry_len + done).wrapping_sub(first_lane);
+                let part = if A::Simd::MASKED_LOADS || window >= room {
+                    simd.load_partial(&entry[done..][..len], first_lane)
                 } else {
-                    simd.load_partial(&entries[start..start + len], first_lane)
+                    simd.and(simd.load(&entries[window..]), mask)
                 };
                 add_vector(a, part, &mut line[within..]);
-                start += entry_len;
             }
             done += len;
         }
