@@ -1,6 +1,7 @@
 //! Matrices stored for multiplication from the left.
 
 mod product;
+mod sweep;
 mod tiles;
 mod transfer;
 
@@ -11,6 +12,7 @@ use core::ops::Range;
 use crate::{Error, MAX_DIMENSION, Packing};
 
 pub use product::Product;
+use sweep::Sweep;
 
 /// The width of a panel in bytes: two of the widest vectors.
 const PANEL: usize = 128;
@@ -62,6 +64,7 @@ pub struct Layout {
     entry_len: usize,
     panels: Vec<Panel>,
     line_count: usize,
+    sweep: Sweep,
 }
 
 #[derive(Clone)]
@@ -130,7 +133,16 @@ impl Layout {
             panel
         };
         let panels = (0..row_len).step_by(PANEL).map(panel).collect();
-        Ok(Self { packing, support, rows, columns, entry_len, panels, line_count })
+        Ok(Self {
+            packing,
+            support,
+            rows,
+            columns,
+            entry_len,
+            panels,
+            line_count,
+            sweep: Sweep::default(),
+        })
     }
 
     /// The bytes that the matrix takes: a multiple of 128.

@@ -108,7 +108,10 @@ impl<const HEIGHT: usize, const WIDTH: usize, const DEPTH: usize, const IN_BLOCK
             bytemuck::cast_slice(if IN_BLOCKS { job.blocks } else { job.scalars });
         let products: &mut [Line] = &mut job.products.as_chunks_mut().0[first * panels..];
 
-        for (number, panel) in layout.panels.iter().enumerate() {
+        let backwards = layout.sweep.next_is_backwards(layout.storage_len());
+        for visit in 0..panels {
+            let number = if backwards { panels - 1 - visit } else { visit };
+            let panel = &layout.panels[number];
             let steps = lines[panel.lines(panel.rows.clone())].as_chunks::<DEPTH>().0;
             let mut factors: [&[[A::Scalar; DEPTH]]; HEIGHT] = [&[]; HEIGHT];
             for i in 0..HEIGHT {
