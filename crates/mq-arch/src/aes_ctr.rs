@@ -68,7 +68,10 @@ fn generate_with_library(key: &[u8; 16], first_block: u32, out: &mut [u8]) {
     for (i, block) in blocks.iter_mut().enumerate() {
         block.0 = u128::from(first_block.wrapping_add(i as u32)).to_be_bytes();
     }
-    aes::Aes128Enc::new(key.into()).encrypt_blocks(blocks);
+    // Unoptimised, the library's widest loops take 15 KiB of stack. Short slices never enter them.
+    let at_once = if cfg!(debug_assertions) { 8 } else { usize::MAX };
+    let cipher = aes::Aes128Enc::new(key.into());
+    blocks.chunks_mut(at_once).for_each(|blocks| cipher.encrypt_blocks(blocks));
 }
 
 impl fmt::Debug for AesCtr {

@@ -120,7 +120,7 @@ pub trait Kernel {
 }
 
 /// Runs `kernel` with the instructions of `arithmetic` enabled.
-#[inline(always)]
+#[inline]
 pub(crate) fn run<A: Arithmetic, K: Kernel>(arithmetic: A, kernel: K) -> K::Output {
     arithmetic.frame(
         #[inline(always)]

@@ -64,7 +64,7 @@ macro_rules! backends {
             ///
             /// This compiles the kernel once for each back end. Call it from a function that is not
             /// generic, so that it does so only once.
-            #[inline(always)]
+            #[inline]
             pub fn run<K: Kernel>(self, field: &'static ByteField, kernel: K) -> K::Output {
                 match self.0 {
                     Token::Portable => crate::arithmetic::run(Masks(field), kernel),

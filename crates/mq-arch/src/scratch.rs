@@ -7,7 +7,10 @@ use zeroize::Zeroize;
 use crate::MAX_LANES;
 
 /// The most that one call of [`with_scratch`] takes from the stack, in bytes.
-pub const STACK_SCRATCH_LIMIT: usize = 36 * 1024;
+///
+/// The frames of a debug build take some 30 KiB of their own, so if it has a heap it uses that sooner.
+pub const STACK_SCRATCH_LIMIT: usize =
+    if cfg!(all(debug_assertions, feature = "alloc")) { 14 * 1024 } else { 25 * 1024 };
 
 /// The stack that is wiped below a borrower's caller. In an optimised build that covers the
 /// registers that its kernels have spilled and the copies that its hash functions have made.
@@ -62,8 +65,10 @@ fn lend(len: usize, borrower: Borrower<'_>) {
         };
     }
     const K: usize = 1024;
-    smallest_frame!(K / 4, K / 2, K, 2 * K, 3 * K, 4 * K, 6 * K, 8 * K, 10 * K, 13 * K, 16 * K);
-    smallest_frame!(19 * K, 22 * K, 25 * K, 28 * K, 32 * K, STACK_SCRATCH_LIMIT);
+    if len <= STACK_SCRATCH_LIMIT {
+        smallest_frame!(K / 4, K / 2, K, 2 * K, 3 * K, 4 * K, 6 * K, 8 * K, 9 * K, 10 * K);
+        smallest_frame!(12 * K, 14 * K, 16 * K, 19 * K, 22 * K, 25 * K);
+    }
 
     #[cfg(feature = "alloc")]
     lend_and_wipe(&mut crate::AlignedBytes::zeroed(len), borrower);

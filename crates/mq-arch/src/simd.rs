@@ -10,7 +10,9 @@ pub(crate) use portable::Portable;
 #[cfg(target_arch = "x86_64")]
 macro_rules! intrinsics {
     ($(fn $name:ident $(<const $n:ident: usize>)? ($($arguments:tt)*) -> $output:ty $body:block)*) => {
-        $(#[inline(always)]
+        $(// Inlined without optimisation, these would double the stack frames of the kernels.
+        #[cfg_attr(debug_assertions, inline)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $name $(<const $n: usize>)? ($($arguments)*) -> $output {
             #[allow(unused_unsafe)]
             // SAFETY: `self` proves that the CPU has these instructions, and they touch no memory.
@@ -45,7 +47,7 @@ macro_rules! token {
                 features::get().then_some(Self(()))
             }
 
-            #[inline(always)]
+            #[inline]
             fn enter<T>(self, work: impl FnOnce() -> T) -> T {
                 $(#[target_feature(enable = $feature)])+
                 fn vector_kernel<T>(work: impl FnOnce() -> T) -> T {

@@ -106,6 +106,8 @@ pub struct Linearized<'a> {
     pub columns: &'a [u8],
     /// w·P1·wᵀ.
     pub constant: &'a mut [u8],
+    /// Working memory that is no longer needed, and will be wiped. It may be empty.
+    pub spare: &'a mut [u8],
 }
 
 impl core::fmt::Debug for Linearized<'_> {

@@ -67,7 +67,7 @@ impl Multipliers<'_> {
     }
 
     /// Runs `kernel` on the field and the back end for which these were prepared.
-    #[inline(always)]
+    #[inline]
     pub fn run<K: Kernel>(&self, kernel: K) -> K::Output {
         self.packing.run(self.backend, kernel)
     }

@@ -100,7 +100,7 @@ impl Packing {
     }
 
     /// Runs `kernel` over this field. See [`Backend::run`].
-    #[inline(always)]
+    #[inline]
     pub fn run<K: Kernel>(self, backend: Backend, kernel: K) -> K::Output {
         backend.run(self.0, kernel)
     }

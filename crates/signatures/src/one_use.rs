@@ -6,6 +6,8 @@ use crate::{Error, Scheme, Signature, uov};
 
 /// Signs `message` with a compact secret key, using no heap and under 64 KiB of stack.
 ///
+/// A debug build of uov-V takes some heap, if there is one, to keep within that stack.
+///
 /// For more than a few signatures with one key, a [`SigningKey`](crate::SigningKey) is faster.
 ///
 /// # Errors
@@ -22,6 +24,8 @@ pub fn sign<S: Scheme, R: TryCryptoRng + ?Sized>(
 }
 
 /// Verifies `signature` with a compact public key, using no heap and under 64 KiB of stack.
+///
+/// A debug build of uov-V takes some heap, if there is one, to keep within that stack.
 ///
 /// For more than two signatures under one key, a [`VerifyingKey`](crate::VerifyingKey) is faster.
 ///

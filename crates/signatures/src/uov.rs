@@ -36,7 +36,9 @@ use crate::{Item, Scheme, Signature};
 
 #[cfg(feature = "alloc")]
 pub use classic::ClassicVerifyingKey;
-pub(crate) use parameters::{Parameters, Seed};
+pub(crate) use parameters::Parameters;
+#[cfg(feature = "alloc")]
+pub(crate) use parameters::Seed;
 #[cfg(feature = "alloc")]
 pub(crate) use public_map::PublicMap;
 #[cfg(feature = "alloc")]

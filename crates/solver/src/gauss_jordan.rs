@@ -41,6 +41,23 @@ pub fn solve(
     target: &[u8],
     x: &mut [u8],
 ) -> Result<Outcome, Error> {
+    solve_in(&mut [], packing, unknowns, columns, target, x)
+}
+
+/// Does as [`solve`], but to save stack works in `spare` if that is large enough, as 128 bytes for
+/// each unknown and 192 more always are. Wiping `spare` is then up to the caller.
+///
+/// # Errors
+///
+/// The same.
+pub fn solve_in(
+    spare: &mut [u8],
+    packing: Packing,
+    unknowns: usize,
+    columns: &[u8],
+    target: &[u8],
+    x: &mut [u8],
+) -> Result<Outcome, Error> {
     Error::check_range("the number of unknowns", 1, MAX_UNKNOWNS, unknowns)?;
     packing.check("the target", unknowns, target)?;
     packing.check("the solution", unknowns, x)?;
@@ -53,7 +70,9 @@ pub fn solve(
         vectors => vectors.next_multiple_of(2),
     };
     let lanes_len = (unknowns + 1) * height * backend.lanes() + MAX_LANES;
-    with_scratch([lanes_len, unknowns], |[lanes, elements]| {
+    let borrowed = spare.get_mut(..lanes_len);
+    with_scratch([if borrowed.is_some() { 0 } else { lanes_len }, unknowns], |[own, elements]| {
+        let lanes = borrowed.unwrap_or(own);
         packing.run(backend, Spread { bits: packing.bits(), height, columns, target, lanes });
         let rows = row_lanes(packing, unknowns);
         // Whether the matrix is singular becomes public: the caller acts on it.
@@ -147,27 +166,24 @@ impl Eliminate<'_> {
         for pivot_lane in &mut elements[..unknowns] {
             let column;
             (column, later) = later.split_at_mut(stride);
-            let column = load_column::<A::Simd, HEIGHT>(simd, column);
-            *pivot_lane = take_pivot(simd, &column, &mut rows);
-            let lane = simd.splat(*pivot_lane);
-            let step = step_vector(a, &column, lane);
-            for bytes in later.chunks_exact_mut(stride) {
-                let column = load_column::<A::Simd, HEIGHT>(simd, bytes);
-                let factor = a.factor(simd.broadcast_lane(&column, lane));
-                for i in 0..HEIGHT {
-                    let reduced = a.sub_lanes(column[i], a.scale_lanes(&step[i], &factor));
-                    simd.store(reduced, &mut bytes[i * A::Simd::LANES..]);
-                }
-            }
+            let (lane, step) = a.frame(
+                #[inline(always)]
+                || {
+                    let column = load_column::<A::Simd, HEIGHT>(simd, column);
+                    *pivot_lane = take_pivot(simd, &column, &mut rows);
+                    let lane = simd.splat(*pivot_lane);
+                    (lane, step_vector(a, &column, lane))
+                },
+            );
+            a.frame(
+                #[inline(always)]
+                || apply_step(a, &step, lane, later),
+            );
         }
-
-        let solution = load_column::<A::Simd, HEIGHT>(simd, later);
-        let mut spilled = [0; MAX_LANES];
-        for element in &mut elements[..unknowns] {
-            let unknown = simd.broadcast_lane(&solution, simd.splat(*element));
-            simd.store(a.leave_lanes(unknown), &mut spilled);
-            *element = spilled[0];
-        }
+        a.frame(
+            #[inline(always)]
+            || read_unknowns::<A, HEIGHT>(a, later, elements),
+        );
         // A column without a pivot leaves a row unused.
         rows == 0
     }
@@ -221,4 +237,35 @@ fn step_vector<A: Arithmetic, const HEIGHT: usize>(
         step[i] = a.operand(a.scale_lanes(&a.operand(a.sub_lanes(column[i], unit)), &inverse));
     }
     step
+}
+
+/// Replaces each of `columns`, d, by d − d\[q\]·`step`.
+#[inline(always)]
+fn apply_step<A: Arithmetic, const HEIGHT: usize>(
+    a: A,
+    step: &[A::Operand; HEIGHT],
+    lane: Vector<A>,
+    columns: &mut [u8],
+) {
+    let simd = a.simd();
+    for bytes in columns.chunks_exact_mut(HEIGHT * A::Simd::LANES) {
+        let column = load_column::<A::Simd, HEIGHT>(simd, bytes);
+        let factor = a.factor(simd.broadcast_lane(&column, lane));
+        for i in 0..HEIGHT {
+            let reduced = a.sub_lanes(column[i], a.scale_lanes(&step[i], &factor));
+            simd.store(reduced, &mut bytes[i * A::Simd::LANES..]);
+        }
+    }
+}
+
+/// Replaces each of `pivot_lanes` by the element of `column` in that lane.
+#[inline(always)]
+fn read_unknowns<A: Arithmetic, const HEIGHT: usize>(a: A, column: &[u8], pivot_lanes: &mut [u8]) {
+    let simd = a.simd();
+    let column = load_column::<A::Simd, HEIGHT>(simd, column);
+    let mut spilled = [0; MAX_LANES];
+    for byte in pivot_lanes {
+        simd.store(a.leave_lanes(simd.broadcast_lane(&column, simd.splat(*byte))), &mut spilled);
+        *byte = spilled[0];
+    }
 }

@@ -16,5 +16,5 @@
 
 mod gauss_jordan;
 
-pub use gauss_jordan::{MAX_UNKNOWNS, Outcome, solve};
+pub use gauss_jordan::{MAX_UNKNOWNS, Outcome, solve, solve_in};
 pub use mq_field::Error;

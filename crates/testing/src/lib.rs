@@ -1,5 +1,6 @@
 //! What the tests, the fuzz targets and the benchmarks share.
 
+pub mod differential;
 pub mod kat;
 mod laws;
 pub mod model;
@@ -7,7 +8,7 @@ mod rng;
 
 use mq_arch::Backend;
 use proptest::test_runner::{Config, RngSeed};
-use shake::{ExtendableOutput, Shake128, Update};
+use shake::{ExtendableOutput, Shake128, Update, XofReader};
 
 pub use proptest;
 pub use rng::{Drbg, FailingRng, Replay, RngFailure};
@@ -27,9 +28,17 @@ pub fn seeded(cases: u32) -> Config {
 
 /// `len` bytes that look random and depend only on `seed`.
 pub fn bytes(seed: u64, len: usize) -> Vec<u8> {
-    let mut output = vec![0; len];
-    Shake128::default().chain(seed.to_le_bytes()).finalize_xof_into(&mut output);
-    output
+    source(seed)(len)
+}
+
+/// Gives as many such bytes as it is asked for, and others each time.
+pub fn source(seed: u64) -> impl FnMut(usize) -> Vec<u8> {
+    let mut stream = Shake128::default().chain(seed.to_le_bytes()).finalize_xof();
+    move |len| {
+        let mut output = vec![0; len];
+        stream.read(&mut output);
+        output
+    }
 }
 
 /// Runs `check` on each back end that this CPU has, and names the one on which it panics.

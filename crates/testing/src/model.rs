@@ -64,6 +64,11 @@ impl Field {
         bytes.chunks(self.byte_len(len)).map(|row| self.unpack(row, len)).collect()
     }
 
+    /// `factor` times each element.
+    pub fn scale(self, vector: &[u8], factor: u8) -> Vec<u8> {
+        vector.iter().map(|&element| self.mul(element, factor)).collect()
+    }
+
     /// Σ aᵢ·bᵢ.
     pub fn dot(self, a: &[u8], b: &[u8]) -> u8 {
         assert_eq!(a.len(), b.len());
@@ -90,13 +95,12 @@ impl Field {
     pub fn solve(self, a: &Matrix, b: &[u8]) -> Option<Vec<u8>> {
         let n = b.len();
         let mut rows: Matrix = a.iter().zip(b).map(|(row, b)| [row, &[*b][..]].concat()).collect();
-        let scaled = |row: &[u8], by: u8| row.iter().map(|&e| self.mul(e, by)).collect::<Vec<u8>>();
         for c in 0..n {
             let pivot = (c..n).find(|&r| rows[r][c] != 0)?;
             rows.swap(c, pivot);
-            rows[c] = scaled(&rows[c], self.invert(rows[c][c])?);
+            rows[c] = self.scale(&rows[c], self.invert(rows[c][c])?);
             for r in (0..n).filter(|&r| r != c) {
-                rows[r] = add(&rows[r], &scaled(&rows[c], rows[r][c]));
+                rows[r] = add(&rows[r], &self.scale(&rows[c], rows[r][c]));
             }
         }
         Some(rows.iter().map(|row| row[n]).collect())

@@ -43,7 +43,7 @@ pub(crate) trait GfniInstructions: Proof {
 pub(crate) struct Gfni<G>(G, &'static ByteField);
 
 impl<G: GfniInstructions> Gfni<G> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn run<K: Kernel>(gfni: G, field: &'static ByteField, kernel: K) -> K::Output {
         super::run(Self(gfni, field), kernel)
     }
@@ -62,7 +62,7 @@ impl<G: GfniInstructions> Arithmetic for Gfni<G> {
         self.0.simd()
     }
 
-    #[inline(always)]
+    #[inline]
     fn frame<T>(self, work: impl FnOnce() -> T) -> T {
         self.0.enter(work)
     }

@@ -42,7 +42,7 @@ impl Arithmetic for Masks {
         Portable
     }
 
-    #[inline(always)]
+    #[inline]
     fn frame<T>(self, work: impl FnOnce() -> T) -> T {
         Portable.enter(work)
     }

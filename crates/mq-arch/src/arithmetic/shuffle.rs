@@ -45,7 +45,7 @@ pub(crate) trait ByteShuffle: Simd + Proof {
 pub(crate) struct Shuffle<S, const GF16: bool = false>(S, &'static ByteField);
 
 impl<S: ByteShuffle> Shuffle<S> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn run<K: Kernel>(simd: S, field: &'static ByteField, kernel: K) -> K::Output {
         if field.bits == 4 {
             super::run(Shuffle::<S, true>(simd, field), kernel)
@@ -108,7 +108,7 @@ impl<S: ByteShuffle, const GF16: bool> Arithmetic for Shuffle<S, GF16> {
         self.0
     }
 
-    #[inline(always)]
+    #[inline]
     fn frame<T>(self, work: impl FnOnce() -> T) -> T {
         self.0.enter(work)
     }

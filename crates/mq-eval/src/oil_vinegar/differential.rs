@@ -54,16 +54,12 @@ impl<'a> Differential<'a> {
         Multipliers::with(shape.packing, shape.split, w, |w| {
             let mut cursor = Cursor::new(shape);
             let len = layer.generated_len();
-            Coefficients::generated(generator, &[]).for_each_chunk(
-                len,
-                shape.entry_len(),
-                &mut |entries| {
-                    let Self { sums, value, .. } = self;
-                    w.run(AddTransposed { w: &w, shape, cursor, entries, sums, value });
-                    add_scaled_rows(&w, &mut cursor, entries, sums);
-                    Ok(())
-                },
-            )
+            Coefficients::generated(generator, &[]).for_each_chunk(shape, len, &mut |entries| {
+                let Self { sums, value, .. } = self;
+                w.run(AddTransposed { w: &w, shape, cursor, entries, sums, value });
+                add_scaled_rows(&w, &mut cursor, entries, sums);
+                Ok(())
+            })
         })
     }
 
@@ -83,7 +79,7 @@ impl<'a> Differential<'a> {
         })?;
         let constant = &mut self.value[..entry_len];
         packing.clear_spare_bits(equations, constant);
-        Ok(Linearized { columns, constant })
+        Ok(Linearized { columns, constant, spare: by_vinegar })
     }
 }
 

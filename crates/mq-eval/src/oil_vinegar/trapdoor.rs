@@ -86,7 +86,9 @@ impl Trapdoor {
         Error::check_length("the vinegar values", vinegar.point_len(), w)?;
         with_scratch([vinegar.entry_len()], |[constant]| {
             vinegar.evaluate_batch(p1, w, constant)?;
-            s.premultiply(w, &mut |product| work(Linearized { columns: product.entries, constant }))
+            s.premultiply(w, &mut |product| {
+                work(Linearized { columns: product.entries, constant, spare: &mut [] })
+            })
         })
     }
 

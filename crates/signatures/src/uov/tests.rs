@@ -55,8 +55,11 @@ fn singular_systems_give_a_valid_signature_or_an_error() {
             if tries > singular_tries {
                 return key.attempt(current);
             }
-            let zeros =
-                mq_eval::oil_vinegar::Linearized { columns: &[0; 64 * 32], constant: &mut [0; 32] };
+            let zeros = mq_eval::oil_vinegar::Linearized {
+                columns: &[0; 64 * 32],
+                constant: &mut [0; 32],
+                spare: &mut [],
+            };
             current.finish(zeros, &[])
         });
         let expected = (singular_tries..256).find_map(|counter| {

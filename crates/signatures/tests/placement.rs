@@ -1,0 +1,78 @@
+//! Inputs at every alignment, and hard against memory that cannot be read.
+
+#![cfg(unix)]
+
+mod common;
+
+use mq_signatures::signature::{Keypair, RandomizedSigner, Verifier};
+use mq_signatures::uov::{ClassicVerifyingKey, UovIp, UovIs};
+use mq_signatures::{Scheme, Signature, SigningKey, VerifyingKey};
+use mq_testing::{Replay, bytes, on_every_backend};
+
+common::test_every_set!(nothing_is_read_outside_an_input);
+
+/// Memory between two unmapped pages. It is never freed.
+fn fenced(len: usize) -> &'static mut [u8] {
+    // A multiple of every page size.
+    const FENCE: usize = 1 << 16;
+    let len = len.next_multiple_of(FENCE);
+    // SAFETY: the slice is the readable part of a new mapping, which nothing else refers to.
+    unsafe {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
+        let mapping =
+            libc::mmap(std::ptr::null_mut(), len + 2 * FENCE, libc::PROT_NONE, flags, -1, 0);
+        assert_ne!(mapping, libc::MAP_FAILED);
+        assert_eq!(libc::mprotect(mapping.add(FENCE), len, libc::PROT_READ | libc::PROT_WRITE), 0);
+        std::slice::from_raw_parts_mut(mapping.add(FENCE).cast(), len)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    AfterFence(usize),
+    BeforeFence,
+}
+
+fn check<S: Scheme>(places: impl IntoIterator<Item = Place>) {
+    let (message, salt) = (bytes(3, 201), [8; 16]);
+    let key = SigningKey::<S>::try_from(&[7; 32][..]).unwrap();
+    let (public, expected) = (key.verifying_key(), key.sign_with_rng(&mut Replay(&salt), &message));
+    let inputs = [key.seed(), public.as_ref(), &public.to_classic(), &message, expected.as_ref()];
+    let mut rooms = inputs.map(|input| (input, fenced(input.len() + 64)));
+
+    for place in places {
+        let [seed, compact, classic, message, signature] = rooms.each_mut().map(|(input, room)| {
+            let start = match place {
+                Place::AfterFence(offset) => offset,
+                Place::BeforeFence => room.len() - input.len(),
+            };
+            let copy = &mut room[start..][..input.len()];
+            copy.copy_from_slice(input);
+            &*copy
+        });
+        on_every_backend(|| {
+            assert_eq!(
+                mq_signatures::sign::<S, _>(seed, message, &mut Replay(&salt)),
+                Ok(expected)
+            );
+            assert_eq!(key.sign_with_rng(&mut Replay(&salt), message), expected);
+            mq_signatures::verify::<S>(compact, message, signature).unwrap();
+            let signature = Signature::try_from(signature).unwrap();
+            VerifyingKey::<S>::try_from(compact).unwrap().verify(message, &signature).unwrap();
+            ClassicVerifyingKey::<S>::try_from(classic)
+                .unwrap()
+                .verify(message, &signature)
+                .unwrap();
+        });
+    }
+}
+
+fn nothing_is_read_outside_an_input<S: Scheme>() {
+    check::<S>([Place::AfterFence(0), Place::BeforeFence]);
+}
+
+#[test]
+fn any_alignment_will_do() {
+    check::<UovIs>((0..64).map(Place::AfterFence));
+    check::<UovIp>((0..64).map(Place::AfterFence));
+}

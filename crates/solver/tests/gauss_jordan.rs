@@ -1,0 +1,66 @@
+//! Elimination against the model.
+
+use mq_solver::{MAX_UNKNOWNS, Outcome, solve};
+use mq_testing::differential::{FIELDS, solver};
+use mq_testing::{bytes, model};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+#[test]
+fn every_size_in_the_fields_of_uov() {
+    for pair @ (_, field) in [FIELDS[0], FIELDS[1]] {
+        let solve_size = |n: usize| solver(pair, n, &bytes(n as u64, (n + 1) * field.byte_len(n)));
+        assert!(
+            (1..=MAX_UNKNOWNS)
+                .map(solve_size)
+                .filter(|&outcome| outcome == Outcome::Solved)
+                .count()
+                > 100
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(mq_testing::seeded(64))]
+
+    #[test]
+    fn random_systems(pair in select(&FIELDS), n in 1..=MAX_UNKNOWNS, seed: u64) {
+        let _ = solver(pair, n, &bytes(seed, (n + 1) * pair.1.byte_len(n)));
+    }
+
+    /// A solver that looks only a few rows down for a pivot fails these.
+    #[test]
+    fn permutation_matrices(
+        pair in select(&FIELDS),
+        order in (1..=MAX_UNKNOWNS).prop_flat_map(|n| Just(Vec::from_iter(0..n)).prop_shuffle()),
+        seed: u64,
+    ) {
+        let (field, n) = (pair.1, order.len());
+        let unit = |&row: &usize| field.pack(&Vec::from_iter((0..n).map(|i| u8::from(i == row))));
+        let augmented = Vec::from_iter(order.iter().flat_map(unit).chain(bytes(seed, field.byte_len(n))));
+        prop_assert_eq!(solver(pair, n, &augmented), Outcome::Solved);
+    }
+
+    /// The target is a column, so there are solutions; but a column depends on two others.
+    #[test]
+    fn singular_systems_with_solutions(pair in select(&FIELDS), n in 3..=MAX_UNKNOWNS, place: Index, seed: u64) {
+        let (len, k) = (pair.1.byte_len(n), place.index(n));
+        let mut columns = Vec::from_iter(bytes(seed, n * len).chunks(len).map(<[u8]>::to_vec));
+        columns[k] = model::add(&columns[(k + 1) % n], &columns[(k + 2) % n]);
+        columns.push(columns[0].clone());
+        prop_assert_eq!(solver(pair, n, &columns.concat()), Outcome::Singular);
+    }
+}
+
+#[test]
+fn wrong_sizes_are_named() {
+    let message = |n, lens: [usize; 3]| {
+        let [columns, target, mut x] = lens.map(|len| vec![1; len]);
+        solve(FIELDS[1].0, n, &columns, &target, &mut x).unwrap_err().to_string()
+    };
+    assert_eq!(message(0, [0; 3]), "the number of unknowns must be from 1 to 128, found 0");
+    assert_eq!(message(129, [0; 3]), "the number of unknowns must be from 1 to 128, found 129");
+    assert_eq!(message(3, [8, 3, 3]), "the columns must have 9 bytes, found 8");
+    assert_eq!(message(3, [9, 4, 3]), "the target must have 3 bytes, found 4");
+    assert_eq!(message(3, [9, 3, 0]), "the solution must have 3 bytes, found 0");
+}
