@@ -53,22 +53,22 @@ pub(crate) fn add_scaled_rows(
     entries: &[u8],
     sums: &mut [u8],
 ) {
-    *cursor = x.run(AddScaledRows { x, cursor, entries, sums });
+    x.run(AddScaledRows { x, cursor, entries, sums });
 }
 
 struct AddScaledRows<'a> {
     x: &'a Multipliers<'a>,
-    cursor: &'a Cursor,
+    cursor: &'a mut Cursor,
     entries: &'a [u8],
     sums: &'a mut [u8],
 }
 
 impl Kernel for AddScaledRows<'_> {
-    type Output = Cursor;
+    type Output = ();
 
     #[inline(always)]
-    fn run<A: Arithmetic>(self, a: A) -> Cursor {
-        let Self { x, cursor: &(mut cursor), mut entries, sums } = self;
+    fn run<A: Arithmetic>(self, a: A) {
+        let Self { x, cursor, mut entries, sums } = self;
         let x = x.scalars::<A>();
         while let Some((run, bytes)) = cursor.take(&mut entries) {
             let factor = x[run.row];
@@ -81,6 +81,5 @@ impl Kernel for AddScaledRows<'_> {
                 |vector| scale(a, vector, &factor),
             );
         }
-        cursor
     }
 }

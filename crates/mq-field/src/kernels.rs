@@ -72,29 +72,45 @@ pub fn add_mapped<A: Arithmetic>(
     }
 }
 
-/// The sum over k of `scalars[k]` times the vector at byte k·`stride` of `rows`.
+/// For each list of `scalars`, which are equally long, the sum over k of its scalar k times the
+/// vector at byte k·`stride` of `rows`.
 ///
 /// If `stride` is less than a vector, the lanes past it hold the combination of later rows.
 #[inline(always)]
-pub fn combination<A: Arithmetic>(
+pub fn combinations<A: Arithmetic, const N: usize>(
     a: A,
-    mut scalars: &[A::Scalar],
+    mut scalars: [&[A::Scalar]; N],
     mut rows: &[u8],
     stride: usize,
-) -> Vector<A> {
+) -> [Vector<A>; N] {
     let simd = a.simd();
-    // Two sums, because an addition takes longer than starting the next product.
-    let mut sums = [a.empty_sum(); 2];
-    while let Some((four, rest)) = scalars.split_first_chunk::<4>()
-        && rows.len() >= 4 * stride + A::Simd::LANES
-    {
-        for (k, scalar) in four.iter().enumerate() {
-            a.mul_add(&mut sums[k / 2], &a.operand(simd.load(&rows[k * stride..])), scalar);
+    // An addition takes longer than starting the next product, so a lone list gets two sums.
+    let mut sums = [[a.empty_sum(); 2]; N];
+    while scalars[0].len() >= 4 && rows.len() >= 4 * stride + A::Simd::LANES {
+        for k in 0..4 {
+            let operand = a.operand(simd.load(&rows[k * stride..]));
+            for i in 0..N {
+                a.mul_add(
+                    &mut sums[i][if N == 1 { k / 2 } else { 0 }],
+                    &operand,
+                    &scalars[i][..4][k],
+                );
+            }
         }
-        (scalars, rows) = (rest, &rows[4 * stride..]);
+        rows = &rows[4 * stride..];
+        for list in &mut scalars {
+            *list = &list[4..];
+        }
     }
-    for (k, scalar) in scalars.iter().enumerate() {
-        a.mul_add(&mut sums[0], &a.operand(load_padded(simd, &rows[k * stride..])), scalar);
+    for k in 0..scalars[0].len() {
+        let operand = a.operand(load_padded(simd, &rows[k * stride..]));
+        for i in 0..N {
+            a.mul_add(&mut sums[i][0], &operand, &scalars[i][k]);
+        }
     }
-    a.add(a.reduce(&sums[0]), a.reduce(&sums[1]))
+    let mut totals = [simd.splat(0); N];
+    for (total, [sum, other]) in totals.iter_mut().zip(&sums) {
+        *total = a.add(a.reduce(sum), a.reduce(other));
+    }
+    totals
 }

@@ -36,6 +36,7 @@ pub mod kernels;
 mod matrix;
 mod multipliers;
 mod packing;
+mod plain_product;
 
 pub use error::Error;
 pub use field::{Field, PackedField};
@@ -44,6 +45,7 @@ pub use gf2k::{Gf2k, Gf16, Gf256, Word};
 pub use matrix::{Layout, Matrix, MatrixMut, Product, Support};
 pub use multipliers::Multipliers;
 pub use packing::Packing;
+pub use plain_product::add_product;
 
 /// The most elements in a vector, and the most rows or columns in a matrix.
 pub const MAX_DIMENSION: usize = 1 << 14;

@@ -4,8 +4,8 @@ use core::fmt;
 
 use mq_arch::{Arithmetic, Backend, Kernel, Simd, with_scratch};
 
-use crate::kernels::{add_truncated, combination};
-use crate::{Error, MAX_DIMENSION, Packing};
+use crate::kernels::{add_truncated, combinations};
+use crate::{Error, Packing};
 
 /// The elements of a vector, each in the form in which one back end multiplies by it.
 #[derive(Clone, Copy)]
@@ -32,27 +32,6 @@ impl Multipliers<'_> {
         packing.check("the multipliers", len, vector)?;
         let preparer = Preparer::new(packing, len);
         with_scratch([preparer.buffer_len()], |[buffer]| work(preparer.prepare(vector, buffer)))
-    }
-
-    /// Does as [`with`](Self::with) for each of `vectors`, which lie end to end, and gives `work`
-    /// its number too.
-    ///
-    /// # Errors
-    ///
-    /// The same.
-    pub fn for_each(
-        packing: Packing,
-        len: usize,
-        vectors: &[u8],
-        work: &mut dyn FnMut(usize, Multipliers<'_>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        Error::check_range("the number of elements", 1, MAX_DIMENSION, len)?;
-        Error::count_items("the multipliers", packing.byte_len(len), vectors)?;
-        let preparer = Preparer::new(packing, len);
-        with_scratch([preparer.buffer_len()], |[buffer]| {
-            let mut vectors = vectors.chunks(packing.byte_len(len)).enumerate();
-            vectors.try_for_each(|(index, vector)| work(index, preparer.prepare(vector, buffer)))
-        })
     }
 
     /// Adds to `sum` the product of multiplier k and vector k, for each k.
@@ -143,7 +122,7 @@ impl Kernel for AddCombination<'_> {
     fn run<A: Arithmetic>(self, a: A) {
         let (scalars, stride) = (self.multipliers.scalars::<A>(), self.sum.len());
         for start in (0..stride).step_by(A::Simd::LANES) {
-            let part = combination(a, scalars, &self.vectors[start..], stride);
+            let [part] = combinations(a, [scalars], &self.vectors[start..], stride);
             add_truncated(a, part, &mut self.sum[start..]);
         }
     }

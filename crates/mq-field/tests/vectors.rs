@@ -42,6 +42,18 @@ proptest! {
     }
 
     #[test]
+    fn plain_products((packing, field) in select(&FIELDS), rows in 0..10usize, inner in 1..260usize, width in 1..70usize, seed: u64) {
+        let [a, b, start] = [rows * field.byte_len(inner), inner * width, rows * width].map(source(seed));
+        let product = field.product(&field.unpack_rows(&a, inner), &field.unpack_rows(&b, width * 8 / field.bits()));
+        let expected = model::add(&start, &field.pack(&product.concat()));
+        on_every_backend(|| {
+            let mut sum = start.clone();
+            mq_field::add_product(packing, inner, &a, &b, &mut sum).unwrap();
+            assert_eq!(sum, expected);
+        });
+    }
+
+    #[test]
     fn elements((packing, field) in select(&FIELDS), first in 0..50usize, seed: u64) {
         let [mut vector, tail] = [5, 2].map(source(seed));
         let mut expected = field.unpack(&vector, 40 / field.bits());

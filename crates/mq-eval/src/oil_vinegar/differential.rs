@@ -3,8 +3,8 @@
 use core::fmt;
 
 use mq_arch::{Arithmetic, Kernel, MAX_LANES, Simd, with_scratch};
-use mq_field::kernels::{add_vector, combination, first_lanes, scale};
-use mq_field::{Error, Multipliers};
+use mq_field::kernels::{add_vector, combinations, first_lanes, scale};
+use mq_field::{Error, Multipliers, add_product};
 
 use super::{Layer, Linearized};
 use crate::shape::Cursor;
@@ -74,9 +74,7 @@ impl<'a> Differential<'a> {
         let entry_len = self.layer.shape().entry_len();
         let (by_vinegar, columns) =
             self.sums[..variables * entry_len].split_at_mut(split * entry_len);
-        Multipliers::for_each(packing, split, oil_space, &mut |k, basis_vector| {
-            basis_vector.add_combination(by_vinegar, &mut columns[k * entry_len..][..entry_len])
-        })?;
+        add_product(packing, split, oil_space, by_vinegar, columns)?;
         let constant = &mut self.value[..entry_len];
         packing.clear_spare_bits(equations, constant);
         Ok(Linearized { columns, constant, spare: by_vinegar })
@@ -111,7 +109,8 @@ impl Kernel for AddTransposed<'_> {
             && run.column < self.shape.split
         {
             for start in (0..entry_len).step_by(A::Simd::LANES) {
-                let part = combination(a, &w[run.column..][..run.count], &rest[start..], entry_len);
+                let [part] =
+                    combinations(a, [&w[run.column..][..run.count]], &rest[start..], entry_len);
                 let part = simd.and(part, first_lanes(simd, entry_len - start));
                 add_vector(a, part, &mut self.sums[run.row * entry_len + start..]);
                 add_vector(a, scale(a, part, &w[run.row]), &mut self.value[start..]);
