@@ -5,18 +5,14 @@ use core::fmt;
 use mq_arch::{MAX_LANES, with_scratch};
 use mq_field::Error;
 
-use crate::Shape;
-
 /// Given a position in a stream and a buffer, fills the buffer with the bytes from there on.
 pub type Generator<'a> = &'a mut dyn FnMut(usize, &mut [u8]);
 
-/// The bytes to ask of a generator at once: few enough to stay in the first-level cache, and fewer
-/// when a row of sums already takes much of that, and of the stack.
-fn chunk_limit(shape: Shape) -> usize {
-    if shape.variables * shape.entry_len() <= 12 * 1024 { 8 * 1024 } else { 4 * 1024 }
-}
+/// The bytes to ask of a generator at once: few enough to stay in the first-level cache. A debug
+/// build has less stack to spare.
+const CHUNK: usize = if cfg!(debug_assertions) { 4 * 1024 } else { 8 * 1024 };
 
-/// The entries of a system, in the order that its [`Shape`] gives.
+/// The entries of a system, in the order that its [`Shape`](crate::Shape) gives.
 pub struct Coefficients<'a> {
     generator: Option<Generator<'a>>,
     stored: &'a [u8],
@@ -34,11 +30,11 @@ impl<'a> Coefficients<'a> {
         Self { generator: Some(generator), stored: last }
     }
 
-    /// Hands `consume` the first `len` bytes of `shape`, in pieces that are whole entries.
+    /// Hands `consume` all `len` bytes, in pieces that are whole entries.
     pub(crate) fn for_each_chunk(
         self,
-        shape: Shape,
         len: usize,
+        entry_len: usize,
         consume: &mut dyn FnMut(&[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         const WHAT: &str = "the stored coefficients";
@@ -46,14 +42,13 @@ impl<'a> Coefficients<'a> {
             Error::check_length(WHAT, len, self.stored)?;
             return consume(self.stored);
         };
-        let (entry_len, limit) = (shape.entry_len(), chunk_limit(shape));
         Error::count_items(WHAT, entry_len, self.stored)?;
 
         // Generators are fastest on whole vectors, so a chunk is whole vectors too if that fits.
         let aligned = entry_len * (MAX_LANES >> entry_len.trailing_zeros().min(MAX_LANES.ilog2()));
-        let unit = if aligned <= limit { aligned } else { entry_len };
+        let unit = if aligned <= CHUNK { aligned } else { entry_len };
         let generated = len - self.stored.len();
-        with_scratch([generated.min(unit * (limit / unit).max(1))], |[buffer]| {
+        with_scratch([generated.min(unit * (CHUNK / unit).max(1))], |[buffer]| {
             for position in (0..generated).step_by(buffer.len()) {
                 let chunk_len = buffer.len().min(generated - position);
                 generator(position, &mut buffer[..chunk_len]);
@@ -69,12 +64,12 @@ impl Coefficients<'_> {
     /// Hands `consume` each run of the first `len` bytes of `shape`.
     pub(crate) fn for_each_run(
         self,
-        shape: Shape,
+        shape: crate::Shape,
         len: usize,
         mut consume: impl FnMut(crate::shape::Run, &[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut cursor = crate::shape::Cursor::new(shape);
-        self.for_each_chunk(shape, len, &mut |mut entries| {
+        self.for_each_chunk(len, shape.entry_len(), &mut |mut entries| {
             while let Some((run, bytes)) = cursor.take(&mut entries) {
                 consume(run, bytes)?;
             }

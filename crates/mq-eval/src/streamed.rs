@@ -24,7 +24,7 @@ pub fn evaluate_streamed(
     Multipliers::with(shape.packing, shape.variables, point, |x| {
         with_scratch([row_len.next_multiple_of(MAX_LANES)], |[sums]| {
             let cursor = &mut Cursor::new(shape);
-            coefficients.for_each_chunk(shape, shape.byte_len(), &mut |entries| {
+            coefficients.for_each_chunk(shape.byte_len(), shape.entry_len(), &mut |entries| {
                 add_scaled_rows(&x, cursor, entries, sums);
                 Ok(())
             })?;

@@ -54,12 +54,16 @@ impl<'a> Differential<'a> {
         Multipliers::with(shape.packing, shape.split, w, |w| {
             let mut cursor = Cursor::new(shape);
             let len = layer.generated_len();
-            Coefficients::generated(generator, &[]).for_each_chunk(shape, len, &mut |entries| {
-                let Self { sums, value, .. } = self;
-                w.run(AddTransposed { w: &w, shape, cursor, entries, sums, value });
-                add_scaled_rows(&w, &mut cursor, entries, sums);
-                Ok(())
-            })
+            Coefficients::generated(generator, &[]).for_each_chunk(
+                len,
+                shape.entry_len(),
+                &mut |entries| {
+                    let Self { sums, value, .. } = self;
+                    w.run(AddTransposed { w: &w, shape, cursor, entries, sums, value });
+                    add_scaled_rows(&w, &mut cursor, entries, sums);
+                    Ok(())
+                },
+            )
         })
     }
 
