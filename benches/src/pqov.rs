@@ -91,7 +91,7 @@ fn key_from(bytes: &[u8]) -> Vec<CacheLine> {
 
 pub(crate) fn contenders<S: Scheme>() -> Result<Vec<Contender>, Box<dyn Error>> {
     let Some(folder) = std::env::var_os("PQOV_LIBS") else { return Ok(Vec::new()) };
-    let (build, name) = match Backend::active().name().ends_with("gfni") {
+    let (build, name) = match Backend::active().has_gfni() {
         true => ("gfni", "pqov, GFNI"),
         false => ("avx2", "pqov, AVX2"),
     };

@@ -93,6 +93,12 @@ impl Backend {
         self.sizes().0
     }
 
+    /// Whether it multiplies a vector in one instruction.
+    #[inline]
+    pub fn has_gfni(self) -> bool {
+        self.name().ends_with("gfni")
+    }
+
     /// The bytes in one of its [prepared scalars](Arithmetic::Scalar).
     #[inline]
     pub fn scalar_len(self) -> usize {

@@ -49,10 +49,13 @@ impl<'a> Coefficients<'a> {
         let unit = if aligned <= CHUNK { aligned } else { entry_len };
         let generated = len - self.stored.len();
         with_scratch([generated.min(unit * (CHUNK / unit).max(1))], |[buffer]| {
-            for position in (0..generated).step_by(buffer.len()) {
-                let chunk_len = buffer.len().min(generated - position);
+            // The short chunk comes first, so that the others can be whole rows of the last block.
+            let (mut position, mut chunk_len) = (0, generated % buffer.len() / unit * unit);
+            while position < generated {
                 generator(position, &mut buffer[..chunk_len]);
                 consume(&buffer[..chunk_len])?;
+                position += chunk_len;
+                chunk_len = buffer.len().min(generated - position);
             }
             consume(self.stored)
         })

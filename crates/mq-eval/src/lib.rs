@@ -7,7 +7,8 @@
 //! - [`evaluate_streamed`] uses each coefficient as it arrives, and stores none.
 //! - [`oil_vinegar`] builds and uses the trapdoor of the oil-and-vinegar schemes.
 //!
-//! No branch and no address depends on a coefficient or a point.
+//! No branch and no address depends on a coefficient or a point, except in functions with
+//! `vartime` in their names.
 //!
 //! ```
 //! use mq_eval::{Coefficients, Shape, System};

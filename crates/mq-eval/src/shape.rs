@@ -136,4 +136,20 @@ impl Cursor {
         let run = self.advance(entries.len());
         entries.split_off(..run.count * self.entry_len).map(|bytes| (run, bytes))
     }
+
+    /// Splits `N` whole rows of the mixed block off `entries`, if those come next.
+    #[inline(always)]
+    pub(crate) fn take_mixed_rows<'a, const N: usize>(
+        &mut self,
+        entries: &mut &'a [u8],
+    ) -> Option<(Run, [&'a [u8]; N])> {
+        let (first, row_len) = (self.rest, self.rest.count * self.entry_len);
+        if entries.is_empty() || first.column != self.split || first.row + N > self.split {
+            return None;
+        }
+        let rows = entries.split_off(..N * row_len)?;
+        self.rest.row += N - 1;
+        self.advance(row_len);
+        Some((first, core::array::from_fn(|i| &rows[i * row_len..][..row_len])))
+    }
 }

@@ -1,10 +1,10 @@
 //! Evaluation from coefficients that are seen only once.
 
 use mq_arch::{Arithmetic, Kernel, MAX_LANES, with_scratch};
-use mq_field::kernels::{add_mapped, scale};
+use mq_field::kernels::{add_mapped, dot};
 use mq_field::{Error, Multipliers};
 
-use crate::shape::Cursor;
+use crate::shape::{Cursor, Run};
 use crate::{Coefficients, Shape};
 
 /// Evaluates a system at `point` without storing it. The working memory is about one row.
@@ -70,16 +70,40 @@ impl Kernel for AddScaledRows<'_> {
     fn run<A: Arithmetic>(self, a: A) {
         let Self { x, cursor, mut entries, sums } = self;
         let x = x.scalars::<A>();
-        while let Some((run, bytes)) = cursor.take(&mut entries) {
-            let factor = x[run.row];
-            add_mapped(
-                a,
-                bytes,
-                sums,
-                run.column * cursor.entry_len,
-                #[inline(always)]
-                |vector| scale(a, vector, &factor),
-            );
+        loop {
+            // Rows that share their sums save loads and stores.
+            if let Some((run, rows)) = cursor.take_mixed_rows::<4>(&mut entries) {
+                add_rows(a, x, run, cursor.entry_len, rows, sums);
+            } else if let Some((run, row)) = cursor.take(&mut entries) {
+                add_rows(a, x, run, cursor.entry_len, [row], sums);
+            } else {
+                return;
+            }
         }
     }
+}
+
+#[inline(always)]
+fn add_rows<A: Arithmetic, const N: usize>(
+    a: A,
+    x: &[A::Scalar],
+    first: Run,
+    entry_len: usize,
+    rows: [&[u8]; N],
+    sums: &mut [u8],
+) {
+    let factors: [_; N] = core::array::from_fn(|i| x[first.row + i]);
+    a.frame(
+        #[inline(always)]
+        || {
+            add_mapped(
+                a,
+                rows,
+                sums,
+                first.column * entry_len,
+                #[inline(always)]
+                |vectors| dot(a, vectors, &factors),
+            )
+        },
+    );
 }

@@ -54,6 +54,19 @@ impl System {
         self.evaluate_batch(point, value)
     }
 
+    /// Does as [`evaluate`](Self::evaluate) for a public `point`, and on some back ends faster.
+    ///
+    /// # Errors
+    ///
+    /// If a length does not match the shape.
+    pub fn evaluate_vartime(&self, point: &[u8], value: &mut [u8]) -> Result<(), Error> {
+        Error::check_length("the point", self.shape.point_len(), point)?;
+        Error::check_length("the value", self.shape.entry_len(), value)?;
+        self.layout.matrix(&self.storage)?.premultiply_vartime(point, &mut |product| {
+            finish(self.shape, &product.multipliers, product.entries, value)
+        })
+    }
+
     /// Evaluates the system at each of `points`, which lie end to end, as do their `values`.
     ///
     /// Several points share each pass over the coefficients.

@@ -34,41 +34,61 @@ pub fn add_truncated<A: Arithmetic>(a: A, vector: Vector<A>, sum: &mut [u8]) {
     }
 }
 
-/// `scalar` times `vector`.
+/// The sum of each of `vectors` times its scalar.
 #[inline(always)]
-pub fn scale<A: Arithmetic>(a: A, vector: Vector<A>, scalar: &A::Scalar) -> Vector<A> {
-    let mut product = a.empty_sum();
-    a.mul_add(&mut product, &a.operand(vector), scalar);
-    a.reduce(&product)
+pub fn dot<A: Arithmetic, const N: usize>(
+    a: A,
+    vectors: &[Vector<A>; N],
+    scalars: &[A::Scalar; N],
+) -> Vector<A> {
+    let mut sum = a.empty_sum();
+    for i in 0..N {
+        a.mul_add(&mut sum, &a.operand(vectors[i]), &scalars[i]);
+    }
+    a.reduce(&sum)
 }
 
-/// Adds `map` of each vector of `bytes` to `sum`, from byte `offset` on. `map` must keep 0 at 0.
+/// Adds `map` of each `N` vectors of `rows` to `sum`, from byte `offset` on. The rows are equally
+/// long, and `map` must keep 0 at 0.
 ///
 /// A misaligned store costs more than a misaligned load, so this goes by the vectors of `sum`,
 /// whose length must reach the end of the last one touched.
 #[inline(always)]
-pub fn add_mapped<A: Arithmetic>(
+pub fn add_mapped<A: Arithmetic, const N: usize>(
     a: A,
-    mut bytes: &[u8],
+    mut rows: [&[u8]; N],
     sum: &mut [u8],
     offset: usize,
-    map: impl Fn(Vector<A>) -> Vector<A>,
+    map: impl Fn(&[Vector<A>; N]) -> Vector<A>,
 ) {
     let (simd, lanes) = (a.simd(), A::Simd::LANES);
     let first_lane = offset % lanes;
-    let mut sum = &mut sum[offset - first_lane..];
+    let (mut sum, mut vectors) = (&mut sum[offset - first_lane..], [simd.splat(0); N]);
     if first_lane != 0 {
-        add_vector(a, map(simd.load_partial(bytes, first_lane)), sum);
-        bytes = bytes.get(lanes - first_lane..).unwrap_or_default();
+        for i in 0..N {
+            vectors[i] = simd.load_partial(rows[i], first_lane);
+            rows[i] = rows[i].get(lanes - first_lane..).unwrap_or_default();
+        }
+        add_vector(a, map(&vectors), sum);
         sum = &mut sum[lanes..];
     }
-    let (whole, tail) = bytes.split_at(bytes.len() - bytes.len() % lanes);
-    let (whole_sum, tail_sum) = sum.split_at_mut(whole.len());
-    for (bytes, sum) in whole.chunks_exact(lanes).zip(whole_sum.chunks_exact_mut(lanes)) {
-        add_vector(a, map(simd.load(bytes)), sum);
+    let whole = rows[0].len() - rows[0].len() % lanes;
+    let (whole_sum, tail_sum) = sum.split_at_mut(whole);
+    let mut whole_rows = rows;
+    for row in &mut whole_rows {
+        *row = &row[..whole];
     }
-    if !tail.is_empty() {
-        add_vector(a, map(simd.load_partial(tail, 0)), tail_sum);
+    for step in 0..whole / lanes {
+        for i in 0..N {
+            vectors[i] = simd.load(&whole_rows[i][step * lanes..][..lanes]);
+        }
+        add_vector(a, map(&vectors), &mut whole_sum[step * lanes..][..lanes]);
+    }
+    if whole < rows[0].len() {
+        for i in 0..N {
+            vectors[i] = simd.load_partial(&rows[i][whole..], 0);
+        }
+        add_vector(a, map(&vectors), tail_sum);
     }
 }
 

@@ -5,7 +5,8 @@
 //! - [`Multipliers`] is a vector readied to multiply others, and a [`Matrix`] is stored for that.
 //! - [`kernels`] has the inner loops, for crates that write kernels of their own.
 //!
-//! No branch and no address here depends on the value of a field element.
+//! No branch and no address here depends on the value of a field element, except in functions
+//! with `vartime` in their names.
 //!
 //! ```
 //! use mq_field::{Field, Gf16, Gf256, Multipliers, Packing};

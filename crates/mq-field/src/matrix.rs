@@ -1,5 +1,6 @@
 //! Matrices stored for multiplication from the left.
 
+mod grouped;
 mod product;
 mod sweep;
 mod tiles;
@@ -148,6 +149,13 @@ impl Layout {
     /// The bytes that the matrix takes: a multiple of 128.
     pub fn storage_len(&self) -> usize {
         self.line_count * PANEL
+    }
+
+    /// Whether the next product reads the matrix backwards, as every other one of a large matrix does
+    /// to find more of it in the cache. Several matrices gain from that if their order turns too.
+    #[inline]
+    pub fn has_turned(&self) -> bool {
+        self.sweep.has_turned()
     }
 
     /// The matrix that `storage` holds.

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use mq_arch::{Arithmetic, Kernel, MAX_LANES, Simd, with_scratch};
-use mq_field::kernels::{add_vector, combinations, first_lanes, scale};
+use mq_field::kernels::{add_vector, combinations, dot, first_lanes};
 use mq_field::{Error, Multipliers, add_product};
 
 use super::{Layer, Linearized};
@@ -117,7 +117,7 @@ impl Kernel for AddTransposed<'_> {
                     combinations(a, [&w[run.column..][..run.count]], &rest[start..], entry_len);
                 let part = simd.and(part, first_lanes(simd, entry_len - start));
                 add_vector(a, part, &mut self.sums[run.row * entry_len + start..]);
-                add_vector(a, scale(a, part, &w[run.row]), &mut self.value[start..]);
+                add_vector(a, dot(a, &[part], &[w[run.row]]), &mut self.value[start..]);
             }
             rest = self.entries;
         }

@@ -85,8 +85,14 @@ impl Trapdoor {
         let ([p1, s], vinegar) = (self.matrices()?, self.layer.vinegar());
         Error::check_length("the vinegar values", vinegar.point_len(), w)?;
         with_scratch([vinegar.entry_len()], |[constant]| {
-            vinegar.evaluate_batch(p1, w, constant)?;
+            let s_first = self.s.has_turned();
+            if !s_first {
+                vinegar.evaluate_batch(p1, w, constant)?;
+            }
             s.premultiply(w, &mut |product| {
+                if s_first {
+                    vinegar.evaluate_batch(p1, w, constant)?;
+                }
                 work(Linearized { columns: product.entries, constant, spare: &mut [] })
             })
         })

@@ -14,6 +14,11 @@ const CACHED: usize = 1 << 19;
 pub(super) struct Sweep(AtomicBool);
 
 impl Sweep {
+    #[inline]
+    pub(super) fn has_turned(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
     /// Whether the next product with a matrix of `len` bytes goes backwards.
     #[inline]
     pub(super) fn next_is_backwards(&self, len: usize) -> bool {

@@ -148,8 +148,8 @@ impl Kernel for AddToRow<'_> {
             a.simd().prefetch(line, PANEL + 64);
             match <&Line>::try_from(&entries[part.clone()]) {
                 // The same call, but this one is unrolled.
-                Ok(whole) => add_mapped(a, whole, line, 0, core::convert::identity),
-                Err(_) => add_mapped(a, &entries[part], line, within, core::convert::identity),
+                Ok(whole) => add_mapped(a, [whole], line, 0, |&[vector]| vector),
+                Err(_) => add_mapped(a, [&entries[part]], line, within, |&[vector]| vector),
             }
         }
     }

@@ -29,7 +29,8 @@ impl PublicMap {
     }
 
     pub(crate) fn verify(&self, message: &[u8], signature: &[u8]) -> Result<(), Error> {
-        self.parameters.verify_with(message, signature, |s, value| self.system.evaluate(s, value))
+        self.parameters
+            .verify_with(message, signature, |s, value| self.system.evaluate_vartime(s, value))
     }
 
     pub(crate) fn claims(&self) -> Claims<'_> {

@@ -1,0 +1,111 @@
+//! A product whose time depends on the vector.
+
+use mq_arch::{Arithmetic, Backend, Kernel, MAX_LANES, Simd, with_scratch};
+
+use super::{Line, Matrix, PANEL, Product};
+use crate::{Error, Multipliers};
+
+/// Rows that have the same scalar, in order. Spare places hold [`NO_ROW`].
+type Group = [u16; 4];
+
+const NO_ROW: u16 = u16::MAX;
+
+impl Matrix<'_> {
+    /// Does as [`premultiply`](Self::premultiply) for one `vector`, which must be public.
+    ///
+    /// Without GFNI a product costs seven instructions, and a sum costs one. In a small field many
+    /// rows have the same scalar, so this adds them up four at a time and multiplies the sums.
+    ///
+    /// # Errors
+    ///
+    /// Those of `receive`, and [`Error::Length`] unless the vector has an element for each row.
+    pub fn premultiply_vartime(
+        &self,
+        vector: &[u8],
+        receive: &mut dyn FnMut(Product<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let layout = self.layout;
+        layout.packing.check("the vector", layout.rows, vector)?;
+        if layout.packing.bits() > 4 || Backend::active().has_gfni() {
+            return self.premultiply(vector, receive);
+        }
+        let lens = [(layout.rows / 4 + 16) * size_of::<Group>(), layout.panels.len() * PANEL];
+        Multipliers::with(layout.packing, layout.rows, vector, |multipliers| {
+            with_scratch(lens, |[groups, product]| {
+                let elements = (0..layout.rows).map_while(|row| layout.packing.get(vector, row));
+                let groups = group_rows(elements, bytemuck::cast_slice_mut(groups));
+                multipliers.run(MultiplyGroups {
+                    matrix: *self,
+                    multipliers: &multipliers,
+                    groups,
+                    product,
+                });
+                receive(Product {
+                    index: 0,
+                    multipliers,
+                    entries: &product[..layout.columns * layout.entry_len],
+                })
+            })
+        })
+    }
+}
+
+/// The groups, in the order of their first rows. The elements are below 16.
+fn group_rows(elements: impl Iterator<Item = u8>, groups: &mut [Group]) -> &[Group] {
+    groups.fill([NO_ROW; 4]);
+    let (mut seen, mut open_group, mut count) = ([0; 16], [0; 16], 0);
+    for (row, element) in elements.map(usize::from).enumerate() {
+        let place = seen[element] % 4;
+        open_group[element] =
+            core::hint::select_unpredictable(place == 0, count, open_group[element]);
+        groups[open_group[element]][place] = row as u16;
+        count += usize::from(place == 0);
+        seen[element] += 1;
+    }
+    &groups[..count]
+}
+
+struct MultiplyGroups<'a> {
+    matrix: Matrix<'a>,
+    multipliers: &'a Multipliers<'a>,
+    groups: &'a [Group],
+    product: &'a mut [u8],
+}
+
+impl Kernel for MultiplyGroups<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<A: Arithmetic>(self, a: A) {
+        let (Matrix { layout, lines }, scalars) = (self.matrix, self.multipliers.scalars::<A>());
+        let (simd, lanes) = (a.simd(), A::Simd::LANES);
+        let (width, mut started) = (if lanes == MAX_LANES { 2 } else { 4 }, 0);
+        for (panel, product) in layout.panels.iter().zip(self.product.as_chunks_mut::<PANEL>().0) {
+            // A later panel never ends at an earlier row.
+            started += self.groups[started..]
+                .iter()
+                .take_while(|group| usize::from(group[0]) < panel.rows.end)
+                .count();
+            let held = &lines[panel.lines(panel.rows.clone())];
+            for start in (0..PANEL).step_by(width * lanes) {
+                let mut sums = [a.empty_sum(); 4];
+                for group in &self.groups[..started] {
+                    let mut totals = [simd.splat(0); 4];
+                    for &row in group {
+                        let index = usize::from(row).wrapping_sub(panel.rows.start);
+                        let line: &Line = held.get(index).unwrap_or(&[0; PANEL]);
+                        for (j, total) in totals[..width].iter_mut().enumerate() {
+                            *total = a.add(*total, simd.load(&line[start + j * lanes..]));
+                        }
+                    }
+                    for (sum, &total) in sums.iter_mut().zip(&totals[..width]) {
+                        a.mul_add(sum, &a.operand(total), &scalars[usize::from(group[0])]);
+                    }
+                }
+                for (j, sum) in sums[..width].iter().enumerate() {
+                    simd.store(a.reduce(sum), &mut product[start + j * lanes..]);
+                }
+            }
+        }
+    }
+}
