@@ -1,7 +1,7 @@
 //! A system that is stored for many evaluations.
 
 use mq_arch::AlignedBytes;
-use mq_field::{Error, Layout, Matrix, MatrixMut, Support};
+use mq_field::{Error, Layout, Matrix, MatrixMut, Product, Support};
 use zeroize::Zeroize;
 
 use crate::shape::Cursor;
@@ -54,19 +54,6 @@ impl System {
         self.evaluate_batch(point, value)
     }
 
-    /// Does as [`evaluate`](Self::evaluate) for a public `point`, and on some back ends faster.
-    ///
-    /// # Errors
-    ///
-    /// If a length does not match the shape.
-    pub fn evaluate_vartime(&self, point: &[u8], value: &mut [u8]) -> Result<(), Error> {
-        Error::check_length("the point", self.shape.point_len(), point)?;
-        Error::check_length("the value", self.shape.entry_len(), value)?;
-        self.layout.matrix(&self.storage)?.premultiply_vartime(point, &mut |product| {
-            finish(self.shape, &product.multipliers, product.entries, value)
-        })
-    }
-
     /// Evaluates the system at each of `points`, which lie end to end, as do their `values`.
     ///
     /// Several points share each pass over the coefficients.
@@ -76,6 +63,16 @@ impl System {
     /// If the last point is cut short, or `values` has not room for exactly as many values.
     pub fn evaluate_batch(&self, points: &[u8], values: &mut [u8]) -> Result<(), Error> {
         self.shape.evaluate_batch(self.layout.matrix(&self.storage)?, points, values)
+    }
+
+    /// Does as [`evaluate_batch`](Self::evaluate_batch) for public `points`, and on some back ends faster.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub fn evaluate_batch_vartime(&self, points: &[u8], values: &mut [u8]) -> Result<(), Error> {
+        let mut finish = self.shape.finisher(points, values)?;
+        self.layout.matrix(&self.storage)?.premultiply_vartime(points, &mut finish)
     }
 }
 
@@ -124,10 +121,19 @@ impl Shape {
         points: &[u8],
         values: &mut [u8],
     ) -> Result<(), Error> {
+        u.premultiply(points, &mut self.finisher(points, values)?)
+    }
+
+    /// Checks the lengths, and returns what turns each x·U into its value.
+    fn finisher(
+        self,
+        points: &[u8],
+        values: &mut [u8],
+    ) -> Result<impl FnMut(Product<'_>) -> Result<(), Error>, Error> {
         let value_len = self.entry_len();
         let count = Error::count_items("the points", self.point_len(), points)?;
         Error::check_length("the values", count.saturating_mul(value_len), values)?;
-        u.premultiply(points, &mut |product| {
+        Ok(move |product: Product<'_>| {
             let value = &mut values[product.index * value_len..][..value_len];
             finish(self, &product.multipliers, product.entries, value)
         })

@@ -35,8 +35,8 @@ impl<S: Scheme> VerifyingKey<S> {
         self.compact.to_vec()
     }
 
-    /// Verifies each pair of a message and its signature. From a few pairs on, that is faster than
-    /// verifying them one by one, and it accepts exactly the same ones.
+    /// Verifies each pair of a message and its signature. That accepts exactly what verifying them
+    /// one by one does, and on the vector back ends is faster from eight pairs on.
     ///
     /// # Errors
     ///

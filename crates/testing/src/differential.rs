@@ -64,20 +64,22 @@ pub fn system(
         assert!(exported == canonical);
         system.evaluate_batch(&points, &mut values).unwrap();
         assert_eq!(values, expected);
+        values.fill(0xff);
+        system.evaluate_batch_vartime(&points, &mut values).unwrap();
+        assert_eq!(values, expected);
 
         for (point, expected) in
             points.chunks(shape.point_len()).zip(expected.chunks(shape.entry_len())).take(2)
         {
-            let [mut one, mut vartime, mut stored, mut generated] =
-                [(); 4].map(|()| vec![0xff; shape.entry_len()]);
+            let [mut one, mut stored, mut generated] =
+                [(); 3].map(|()| vec![0xff; shape.entry_len()]);
             system.evaluate(point, &mut one).unwrap();
-            system.evaluate_vartime(point, &mut vartime).unwrap();
             evaluate_streamed(shape, Coefficients::stored(&coefficients), point, &mut stored)
                 .unwrap();
             let stream = &mut generator(&coefficients);
             evaluate_streamed(shape, Coefficients::generated(stream, last), point, &mut generated)
                 .unwrap();
-            assert_eq!([one, vartime, stored, generated], [expected; 4]);
+            assert_eq!([one, stored, generated], [expected; 3]);
         }
     });
 }

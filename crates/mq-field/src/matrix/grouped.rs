@@ -2,7 +2,7 @@
 
 use mq_arch::{Arithmetic, Backend, Kernel, MAX_LANES, Simd, with_scratch};
 
-use super::{Line, Matrix, PANEL, Product};
+use super::{Line, Matrix, PANEL, Product, tiles};
 use crate::{Error, Multipliers};
 
 /// Rows that have the same scalar, in order. Spare places hold [`NO_ROW`].
@@ -11,24 +11,41 @@ type Group = [u16; 4];
 const NO_ROW: u16 = u16::MAX;
 
 impl Matrix<'_> {
-    /// Does as [`premultiply`](Self::premultiply) for one `vector`, which must be public.
+    /// Does as [`premultiply`](Self::premultiply) for `vectors` that are public.
     ///
     /// Without GFNI a product costs seven instructions, and a sum costs one. In a small field many
     /// rows have the same scalar, so this adds them up four at a time and multiplies the sums.
     ///
     /// # Errors
     ///
-    /// Those of `receive`, and [`Error::Length`] unless the vector has an element for each row.
+    /// The same.
     pub fn premultiply_vartime(
         &self,
+        vectors: &[u8],
+        receive: &mut dyn FnMut(Product<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (packing, backend) = (self.layout.packing, Backend::active());
+        if packing.bits() > 4 || backend.has_gfni() {
+            return self.premultiply(vectors, receive);
+        }
+        let vector_len = packing.byte_len(self.layout.rows);
+        let count = Error::count_items("the vectors", vector_len, vectors)?;
+        // Sharing a pass saves still more, if there are the registers for it.
+        let sharing = if backend == Backend::PORTABLE { 0 } else { count - count % tiles::GROUP };
+        if sharing > 0 {
+            self.premultiply(&vectors[..sharing * vector_len], receive)?;
+        }
+        let mut others = vectors.chunks(vector_len).enumerate().skip(sharing);
+        others.try_for_each(|(index, vector)| self.premultiply_groups(index, vector, receive))
+    }
+
+    fn premultiply_groups(
+        &self,
+        index: usize,
         vector: &[u8],
         receive: &mut dyn FnMut(Product<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let layout = self.layout;
-        layout.packing.check("the vector", layout.rows, vector)?;
-        if layout.packing.bits() > 4 || Backend::active().has_gfni() {
-            return self.premultiply(vector, receive);
-        }
         let lens = [(layout.rows / 4 + 16) * size_of::<Group>(), layout.panels.len() * PANEL];
         Multipliers::with(layout.packing, layout.rows, vector, |multipliers| {
             with_scratch(lens, |[groups, product]| {
@@ -41,7 +58,7 @@ impl Matrix<'_> {
                     product,
                 });
                 receive(Product {
-                    index: 0,
+                    index,
                     multipliers,
                     entries: &product[..layout.columns * layout.entry_len],
                 })

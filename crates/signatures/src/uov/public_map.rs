@@ -29,8 +29,9 @@ impl PublicMap {
     }
 
     pub(crate) fn verify(&self, message: &[u8], signature: &[u8]) -> Result<(), Error> {
-        self.parameters
-            .verify_with(message, signature, |s, value| self.system.evaluate_vartime(s, value))
+        self.parameters.verify_with(message, signature, |s, value| {
+            self.system.evaluate_batch_vartime(s, value)
+        })
     }
 
     pub(crate) fn claims(&self) -> Claims<'_> {
@@ -57,7 +58,7 @@ impl Claims<'_> {
     /// Tells `reject` the position of each false claim, and forgets them all.
     pub(crate) fn settle(&mut self, reject: &mut dyn FnMut(usize)) {
         self.values.resize(self.targets.len(), 0);
-        self.system.evaluate_batch(&self.points, &mut self.values).expect(SIZES_FIT);
+        self.system.evaluate_batch_vartime(&self.points, &mut self.values).expect(SIZES_FIT);
         let len = self.system.shape().entry_len();
         for (index, (value, t)) in self.values.chunks(len).zip(self.targets.chunks(len)).enumerate()
         {
