@@ -40,10 +40,9 @@ impl Functions {
 
     fn keypair(self, public: &mut Key, secret: &mut Key) {
         // SAFETY: both buffers have room.
-        assert_eq!(
-            unsafe { (self.keypair)(public.as_mut_ptr().cast(), secret.as_mut_ptr().cast()) },
-            0
-        );
+        let status =
+            unsafe { (self.keypair)(public.as_mut_ptr().cast(), secret.as_mut_ptr().cast()) };
+        assert_eq!(status, 0);
     }
 
     fn sign(self, secret: &Key, message: &[u8]) -> [u8; SIGNATURE_ROOM] {
