@@ -2,23 +2,21 @@
 
 pub(crate) mod gfni;
 pub(crate) mod masks;
+pub(crate) mod prime;
 pub(crate) mod shuffle;
+pub(crate) mod words;
 
 use crate::Simd;
 
-/// The register type of an [`Arithmetic`].
-pub type Vector<A> = <<A as Arithmetic>::Simd as Simd>::Vector;
+/// The register type of a back end.
+pub type Vector<A> = <<A as Products>::Simd as Simd>::Vector;
 
 /// One field on one back end. Every operation takes the same time for all field elements.
 ///
 /// A sum of products goes in four steps, so that a kernel can share the work of each among many
 /// products: [`prepare`](Self::prepare) the scalars, make an [`operand`](Self::operand) of each
 /// vector, [`mul_add`](Self::mul_add), and [`reduce`](Self::reduce) once at the end.
-///
-/// Elimination multiplies by values that it has only just computed. The methods from
-/// [`enter_lanes`](Self::enter_lanes) on do that without leaving the registers. They work on one
-/// element a lane, in a basis of the back end's choice in which 0 and 1 keep their encodings.
-pub trait Arithmetic: Copy {
+pub trait Products: Copy {
     /// The byte operations of the back end.
     type Simd: Simd;
     /// A scalar in the form that multiplies fastest. Its alignment is at most 8.
@@ -27,8 +25,6 @@ pub trait Arithmetic: Copy {
     type Operand: Copy;
     /// A sum of products whose reduction is still to come.
     type Sum: Copy;
-    /// A lane value in the form that multiplies fastest.
-    type Factor: Copy;
 
     /// The token for the byte operations.
     fn simd(self) -> Self::Simd;
@@ -42,7 +38,7 @@ pub trait Arithmetic: Copy {
     /// The sum of two vectors.
     fn add(self, a: Vector<Self>, b: Vector<Self>) -> Vector<Self>;
 
-    /// Prepares the elements of a packed vector, eight at a time. Elements past its end are zero.
+    /// Prepares the elements of a packed vector, eight at a time. Scalars past its end are unspecified.
     fn prepare(self, packed: &[u8], scalars: &mut [[Self::Scalar; 8]]);
 
     /// Readies a vector for any number of products.
@@ -53,6 +49,12 @@ pub trait Arithmetic: Copy {
 
     /// Adds `scalar` times each packed element of `operand` to `sum`.
     fn mul_add(self, sum: &mut Self::Sum, operand: &Self::Operand, scalar: &Self::Scalar);
+
+    /// Makes room in each of `sums` for `more` products, at most four. `terms` starts at 0, and counts
+    /// those that they hold. A loop of more than four products must call this, for in a prime field a
+    /// sum overflows.
+    #[inline(always)]
+    fn make_room(self, _sums: &mut [Self::Sum], _terms: &mut usize, _more: usize) {}
 
     /// The packed elements that `sum` stands for.
     fn reduce(self, sum: &Self::Sum) -> Vector<Self>;
@@ -81,6 +83,16 @@ pub trait Arithmetic: Copy {
         let [low, high] = self.simd().transpose_nibbles(vectors);
         [self.operand(low), self.operand(high)]
     }
+}
+
+/// The products of a field whose elements fit a lane, and what elimination needs besides.
+///
+/// Elimination multiplies by values that it has only just computed. These methods do that without
+/// leaving the registers. They work on one element a lane, in a basis of the back end's choice in
+/// which 0 and 1 keep their encodings.
+pub trait Arithmetic: Products {
+    /// A lane value in the form that multiplies fastest.
+    type Factor: Copy;
 
     /// Converts one element a lane to the back end's basis.
     #[inline(always)]
@@ -117,6 +129,12 @@ pub trait Kernel {
 
     /// Does the work. Mark it `#[inline(always)]`: see [the inlining rule](crate#the-inlining-rule).
     fn run<A: Arithmetic>(self, arithmetic: A) -> Self::Output;
+}
+
+/// A [`Kernel`] that needs only products, and so can run over wider fields too.
+pub trait ProductKernel {
+    /// Does the work. Mark it `#[inline(always)]`.
+    fn run_products<A: Products>(self, products: A);
 }
 
 /// Runs `kernel` with the instructions of `arithmetic` enabled.

@@ -3,8 +3,19 @@
 use core::fmt;
 
 use crate::arithmetic::masks::Masks;
+use crate::arithmetic::prime::Prime;
+use crate::arithmetic::run;
 use crate::simd::{Portable, Proof};
-use crate::{Arithmetic, ByteField, Kernel, Simd};
+use crate::{ByteField, Kernel, PrimeField, ProductKernel, Products, Simd, WordField};
+
+/// A field on which every [`Kernel`] runs.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum SmallField {
+    /// One whose elements tile a byte.
+    Binary(&'static ByteField),
+    /// One whose elements take a byte each.
+    Prime(&'static PrimeField),
+}
 
 /// An instruction set that this build contains and this CPU has.
 ///
@@ -48,7 +59,7 @@ macro_rules! backends {
             /// The bytes in a vector and in a prepared scalar.
             #[inline]
             fn sizes(self) -> (usize, usize) {
-                const fn of<A: Arithmetic>() -> (usize, usize) {
+                const fn of<A: Products>() -> (usize, usize) {
                     (A::Simd::LANES, size_of::<A::Scalar>())
                 }
                 match self.0 {
@@ -65,11 +76,18 @@ macro_rules! backends {
             /// This compiles the kernel once for each back end. Call it from a function that is not
             /// generic, so that it does so only once.
             #[inline]
-            pub fn run<K: Kernel>(self, field: &'static ByteField, kernel: K) -> K::Output {
-                match self.0 {
-                    Token::Portable => crate::arithmetic::run(Masks(field), kernel),
+            pub fn run<K: Kernel>(self, field: SmallField, kernel: K) -> K::Output {
+                match (self.0, field) {
+                    (Token::Portable, SmallField::Binary(field)) => run(Masks(field), kernel),
+                    (Token::Portable, SmallField::Prime(field)) => run(Prime::new(Portable, field), kernel),
                     $(#[cfg(all(target_arch = $arch, feature = $name))]
-                    Token::$token(token) => crate::arithmetic::$method::$arithmetic::run(token, field, kernel),)*
+                    (Token::$token(token), SmallField::Binary(field)) => {
+                        crate::arithmetic::$method::$arithmetic::run(token, field, kernel)
+                    }
+                    #[cfg(all(target_arch = $arch, feature = $name))]
+                    (Token::$token(token), SmallField::Prime(field)) => {
+                        run(Prime::new(crate::arithmetic::$method::$arithmetic::integer_lanes(token), field), kernel)
+                    })*
                 }
             }
         }
@@ -99,10 +117,37 @@ impl Backend {
         self.name().ends_with("gfni")
     }
 
-    /// The bytes in one of its [prepared scalars](Arithmetic::Scalar).
+    /// The bytes in one of its [prepared scalars](Products::Scalar).
     #[inline]
-    pub fn scalar_len(self) -> usize {
-        self.sizes().1
+    pub fn scalar_len(self, field: SmallField) -> usize {
+        match field {
+            SmallField::Binary(_) => self.sizes().1,
+            SmallField::Prime(_) => size_of::<<Prime<Portable> as Products>::Scalar>(),
+        }
+    }
+
+    /// The bytes in a prepared scalar of a [`WordField`].
+    pub const WORD_SCALAR_LEN: usize = 128;
+
+    /// Runs `kernel` over `field`. Does nothing unless it [has GFNI](Self::has_gfni).
+    #[inline]
+    #[allow(unused, reason = "a build may have neither back end")]
+    pub fn run_words(self, field: &'static WordField, kernel: impl ProductKernel) {
+        use crate::arithmetic::words::Words;
+        #[inline]
+        fn run(products: impl Products, kernel: impl ProductKernel) {
+            products.frame(
+                #[inline(always)]
+                || kernel.run_products(products),
+            );
+        }
+        match self.0 {
+            #[cfg(all(target_arch = "x86_64", feature = "avx2-gfni"))]
+            Token::Avx2Gfni(token) => run(Words(token, field), kernel),
+            #[cfg(all(target_arch = "x86_64", feature = "avx512-gfni"))]
+            Token::Avx512Gfni(token) => run(Words(token, field), kernel),
+            _ => {}
+        }
     }
 }
 

@@ -34,17 +34,6 @@ pub struct ByteField {
     pub(crate) element_into_aes: [u64; 8],
 }
 
-/// `for` is not yet allowed in a `const fn`.
-macro_rules! const_for {
-    ($index:ident in $end:expr => $body:block) => {
-        let mut $index = 0;
-        while $index < $end {
-            $body
-            $index += 1;
-        }
-    };
-}
-
 /// GF(2)\[x\] modulo x^`bits` + `modulus`, for deriving constants. Not constant time.
 #[derive(Clone, Copy)]
 struct Definition {
@@ -200,7 +189,7 @@ impl Definition {
 }
 
 /// The map that sends bit j to `columns[j]`. `gf2p8affine` wants row i in byte 7 − i.
-const fn matrix(columns: [u8; 8]) -> u64 {
+pub(crate) const fn matrix(columns: [u8; 8]) -> u64 {
     let mut rows = [0; 8];
     const_for!(i in 8 => {
         const_for!(j in 8 => {

@@ -1,8 +1,9 @@
 //! The processor-specific layer of mq, and the only one with `unsafe` code.
 //!
 //! - [`Backend`] detects the CPU and runs a [`Kernel`] on it.
-//! - [`Simd`] moves bytes through vector registers, and [`Arithmetic`] multiplies the field
-//!   elements in them. A kernel is safe code, written once against these two traits.
+//! - [`Simd`] moves bytes through vector registers, and [`Products`] and [`Arithmetic`] multiply
+//!   the field elements in them. A kernel is safe code, written once against these traits.
+//! - [`Carryless`] does the same for the polynomial products of wide binary fields.
 //! - [`AesCtr`] is the stream from which public keys are expanded.
 //! - [`with_scratch`] lends aligned working memory and wipes it.
 //!
@@ -31,6 +32,17 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+/// `for` is not yet allowed in a `const fn`.
+macro_rules! const_for {
+    ($index:ident in $end:expr => $body:block) => {
+        let mut $index = 0;
+        while $index < $end {
+            $body
+            $index += 1;
+        }
+    };
+}
+
 mod aes_ctr;
 #[cfg(feature = "alloc")]
 mod aligned;
@@ -38,6 +50,7 @@ mod arithmetic;
 mod backend;
 mod barrier;
 mod byte_field;
+mod carryless;
 mod scratch;
 mod selection;
 mod simd;
@@ -45,10 +58,13 @@ mod simd;
 pub use aes_ctr::AesCtr;
 #[cfg(feature = "alloc")]
 pub use aligned::AlignedBytes;
-pub use arithmetic::{Arithmetic, Kernel, Vector};
-pub use backend::Backend;
+pub use arithmetic::prime::PrimeField;
+pub use arithmetic::words::WordField;
+pub use arithmetic::{Arithmetic, Kernel, ProductKernel, Products, Vector};
+pub use backend::{Backend, SmallField};
 pub use barrier::opaque;
 pub use byte_field::ByteField;
+pub use carryless::{Carryless, CarrylessKernel, run_carryless};
 pub use scratch::{STACK_SCRATCH_LIMIT, ScratchTooLarge, with_scratch};
 pub use selection::UnknownBackend;
 pub use simd::{MAX_LANES, Simd};

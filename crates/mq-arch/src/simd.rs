@@ -23,6 +23,25 @@ macro_rules! intrinsics {
 #[cfg(target_arch = "x86_64")]
 pub(crate) use intrinsics;
 
+/// Implements `IntegerLanes`, which is the same instructions at every width.
+#[cfg(target_arch = "x86_64")]
+macro_rules! integer_lanes {
+    ($token:ty, $v:ty: $splat:ident, $add:ident, $sub:ident, $min:ident, $dot:ident, $add_pairs:ident, $low:ident, $high:ident) => {
+        impl $crate::arithmetic::prime::IntegerLanes for $token {
+            intrinsics! {
+                fn splat_quad(self, quad: u32) -> $v { $splat(quad as i32) }
+                fn add_bytes(self, a: $v, b: $v) -> $v { $add(a, b) }
+                fn sub_bytes(self, a: $v, b: $v) -> $v { $sub(a, b) }
+                fn subtract_if_possible(self, a: $v, b: $v) -> $v { $min(a, $sub(a, b)) }
+                fn dot_pairs(self, a: $v, b: $v) -> $v { $dot(a, b) }
+                fn add_pairs(self, a: $v, b: $v) -> $v { $add_pairs(a, b) }
+                fn low_products(self, a: $v, b: $v) -> $v { $low(a, b) }
+                fn high_products(self, a: $v, b: $v) -> $v { $high(a, b) }
+            }
+        }
+    };
+}
+
 /// What every token can do.
 pub(crate) trait Proof: Copy {
     /// The token, if this CPU has all its features.

@@ -1,27 +1,31 @@
-//! Systems of homogeneous quadratic polynomials over a small field.
+//! Systems of quadratic polynomials over a finite field.
 //!
-//! A system of m equations in n variables is an upper-triangular n × n matrix U whose entries are
-//! vectors of m coefficients, one for each equation. Its value at x is x·U·xᵀ.
+//! ```
+//! use mq_eval::{Monomial, QuadraticSystem};
+//! use mq_field::Gf31;
 //!
-//! - A [`System`] stores U for fast evaluation, at one point or at many.
-//! - [`evaluate_streamed`] uses each coefficient as it arrives, and stores none.
-//! - [`oil_vinegar`] builds and uses the trapdoor of the oil-and-vinegar schemes.
+//! // The one equation 2·x₀·x₁ + x₁ + 5.
+//! let system = QuadraticSystem::from_fn(2, 1, |_, monomial| match monomial {
+//!     Monomial::Quadratic(0, 1) => Gf31::new(2),
+//!     Monomial::Linear(1) => Gf31::new(1),
+//!     Monomial::Constant => Gf31::new(5),
+//!     _ => Gf31::new(0),
+//! })?;
+//! assert_eq!(system.evaluate(&[Gf31::new(3), Gf31::new(4)])?, [Gf31::new(2)]);
+//! # Ok::<(), mq_eval::Error>(())
+//! ```
+//!
+//! - A [`QuadraticSystem`] works over any field, and picks its kernel itself.
+//! - [`strategies`] has the table-driven ways of Berbain, Billet and Gilbert, for comparison.
+//! - [`xl`] estimates the cost of solving a system.
+//!
+//! Below those is a layer of packed bytes, which the schemes use directly. There a system of m
+//! homogeneous equations in n variables is an upper-triangular n × n matrix U whose entries are vectors
+//! of m coefficients, and its value at x is x·U·xᵀ. A [`System`] stores U, [`evaluate_streamed`] uses
+//! each coefficient as it arrives, and [`oil_vinegar`] builds and uses a trapdoor.
 //!
 //! No branch and no address depends on a coefficient or a point, except in functions with
 //! `vartime` in their names.
-//!
-//! ```
-//! use mq_eval::{Coefficients, Shape, System};
-//! use mq_field::{Gf256, Packing};
-//!
-//! // The one equation x₀² + 2·x₀·x₁ + 3·x₁², at (4, 1).
-//! let shape = Shape::new(Packing::of::<Gf256>(), 2, 1)?;
-//! let system = System::new(shape, Coefficients::stored(&[1, 2, 3]))?;
-//! let mut value = [0];
-//! system.evaluate(&[4, 1], &mut value)?;
-//! assert_eq!(value, [16 ^ 8 ^ 3]);
-//! # Ok::<(), mq_eval::Error>(())
-//! ```
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -41,13 +45,21 @@ macro_rules! const_try {
 
 mod coefficients;
 pub mod oil_vinegar;
+#[cfg(feature = "alloc")]
+mod quadratic;
 mod shape;
+#[cfg(feature = "alloc")]
+pub mod strategies;
 mod streamed;
 #[cfg(feature = "alloc")]
 mod system;
+#[cfg(feature = "alloc")]
+pub mod xl;
 
 pub use coefficients::{Coefficients, Generator};
 pub use mq_field::Error;
+#[cfg(feature = "alloc")]
+pub use quadratic::{AffineMap, Monomial, QuadraticSystem};
 pub use shape::Shape;
 pub use streamed::evaluate_streamed;
 #[cfg(feature = "alloc")]

@@ -37,7 +37,8 @@ impl Layer {
     ///
     /// # Errors
     ///
-    /// If there are no variables of one kind, or [`Shape::new`] refuses the sizes.
+    /// If the field is not binary, there are no variables of one kind,
+    /// or [`Shape::new`] refuses the sizes.
     pub const fn new(
         packing: Packing,
         vinegar: usize,
@@ -49,6 +50,12 @@ impl Layer {
             1,
             mq_field::MAX_DIMENSION,
             oil
+        ));
+        const_try!(Error::check_range(
+            "the characteristic",
+            2,
+            2,
+            packing.characteristic() as usize
         ));
         let whole = const_try!(Shape::new(packing, vinegar.saturating_add(oil), equations));
         Ok(Self(const_try!(whole.split_at(vinegar))))
@@ -108,6 +115,19 @@ pub struct Linearized<'a> {
     pub constant: &'a mut [u8],
     /// Working memory that is no longer needed, and will be wiped. It may be empty.
     pub spare: &'a mut [u8],
+}
+
+impl Linearized<'_> {
+    /// Replaces the constant by `target` minus it: what the columns must add up to for that value.
+    ///
+    /// # Errors
+    ///
+    /// If their lengths differ.
+    pub fn equal_to(self, target: &[u8]) -> Result<Self, Error> {
+        Error::check_length("the target", self.constant.len(), target)?;
+        self.constant.iter_mut().zip(target).for_each(|(byte, other)| *byte ^= other);
+        Ok(self)
+    }
 }
 
 impl core::fmt::Debug for Linearized<'_> {

@@ -1,7 +1,7 @@
 //! A system that is stored for many evaluations.
 
 use mq_arch::AlignedBytes;
-use mq_field::{Error, Layout, Matrix, MatrixMut, Product, Support};
+use mq_field::{Error, Layout, Panels, PanelsMut, Product, Support};
 use zeroize::Zeroize;
 
 use crate::shape::Cursor;
@@ -90,7 +90,7 @@ impl Shape {
 
     pub(crate) fn add_coefficients(
         self,
-        u: &mut MatrixMut<'_>,
+        u: &mut PanelsMut<'_>,
         coefficients: Coefficients<'_>,
     ) -> Result<(), Error> {
         coefficients.for_each_run(self, self.byte_len(), |run, entries| {
@@ -100,7 +100,7 @@ impl Shape {
 
     pub(crate) fn write_coefficients(
         self,
-        u: Matrix<'_>,
+        u: Panels<'_>,
         coefficients: &mut [u8],
     ) -> Result<(), Error> {
         Error::check_length("the coefficients", self.byte_len(), coefficients)?;
@@ -117,7 +117,7 @@ impl Shape {
 
     pub(crate) fn evaluate_batch(
         self,
-        u: Matrix<'_>,
+        u: Panels<'_>,
         points: &[u8],
         values: &mut [u8],
     ) -> Result<(), Error> {

@@ -28,6 +28,34 @@ pub enum Error {
         /// The value given.
         found: usize,
     },
+    /// A vector or a matrix has the wrong number of elements, rows or columns.
+    #[error("{what} must be {expected}, found {found}")]
+    Dimension {
+        /// What was counted.
+        what: &'static str,
+        /// The number that fits the other arguments.
+        expected: usize,
+        /// The number that there is.
+        found: usize,
+    },
+    /// Bytes or digits stand for a number that is too large for what they encode.
+    #[error("the encoding of {what} is out of range")]
+    Encoding {
+        /// What was being decoded.
+        what: &'static str,
+    },
+    /// The modulus of an extension has a factor, so the extension is no field.
+    #[error("the modulus of degree {degree} is reducible")]
+    Reducible {
+        /// Its degree.
+        degree: usize,
+    },
+    /// The operation is not defined for this field or these arguments.
+    #[error("{0}")]
+    Unsupported(&'static str),
+    /// The random number generator reported a failure.
+    #[error("the random number generator failed")]
+    Randomness,
     /// The operation needs a heap.
     #[error(transparent)]
     Scratch(#[from] ScratchTooLarge),
@@ -47,6 +75,20 @@ impl Error {
     ) -> Result<(), Self> {
         let found = bytes.len();
         if found == expected { Ok(()) } else { Err(Self::Length { what, expected, found }) }
+    }
+
+    /// Requires a count to be as `expected`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Dimension`].
+    #[inline]
+    pub const fn check_dimension(
+        what: &'static str,
+        expected: usize,
+        found: usize,
+    ) -> Result<(), Self> {
+        if found == expected { Ok(()) } else { Err(Self::Dimension { what, expected, found }) }
     }
 
     /// Counts the items of `item_len` bytes, which is not 0, in `bytes`.

@@ -1,32 +1,54 @@
 //! The binary fields.
 
+mod irreducible;
+mod wide;
+
 use core::fmt;
-use core::ops::{Add, Mul, Neg, Sub};
+use core::hash::Hash;
+use core::ops::{Add, Mul, Sub};
 
-use mq_arch::{ByteField, opaque};
-use zeroize::DefaultIsZeroes;
+use bytemuck::{Pod, Zeroable};
+use ctutils::Choice;
+use mq_arch::{Backend, ByteField, SmallField, WordField, opaque, run_carryless};
 
-use crate::{Field, PackedField};
+use crate::field::derived_operators;
+use crate::{Error, Field, Packing, PrimeField, ProductTerms};
+
+/// The integers modulo 2.
+pub type Gf2 = Gf2k<1, 1>;
+
+/// GF(2)\[x\] modulo x² + x + 1.
+pub type Gf4 = Gf2k<2, 0b11>;
 
 /// GF(2)\[x\] modulo x⁴ + x + 1, as in UOV and MAYO.
 pub type Gf16 = Gf2k<4, 0b11>;
 
+/// GF(2)\[x\] modulo x⁷ + x + 1, as in SFLASH.
+pub type Gf128 = Gf2k<7, 0b11>;
+
 /// GF(2)\[x\] modulo x⁸ + x⁴ + x³ + x + 1, as in AES and UOV.
 pub type Gf256 = Gf2k<8, 0x1b>;
 
+/// GF(2)\[x\] modulo x³² + x²² + x² + x + 1, as in Tanaka, Yasuda and Sakurai's QUAD.
+pub type Gf2e32 = Gf2k<32, 0x40_0007, u32>;
+
 /// An element of GF(2)\[x\] modulo x^`K` + `MODULUS`, held in a `W`.
 ///
-/// Bit i of an element or of `MODULUS` is the coefficient of xⁱ. Using a field whose polynomial is
-/// reducible, or whose elements do not fit `W`, is a compile-time error:
+/// Bit i of an element or of `MODULUS` is the coefficient of xⁱ, and the encoding is those bits in
+/// little-endian bytes. Using a field whose polynomial is reducible, or whose elements do not fit `W`,
+/// is a compile-time error:
 ///
 /// ```compile_fail
 /// let element = mq_field::Gf2k::<4, 0b101>::new(1); // x⁴ + x² + 1 = (x² + x + 1)²
 /// ```
-#[derive(Clone, Copy, Default, Eq, Hash, PartialEq)]
-pub struct Gf2k<const K: u32, const MODULUS: u128, W: Word = u8>(W);
+///
+/// Bulk arithmetic is fastest for `K` of 1, 2, 4 or 8 in a `u8`, and next for any `K` in a `u32`.
+#[derive(Clone, Copy, Eq, Hash, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Gf2k<const K: u32, const MODULUS: u128, W = u8>(W);
 
 /// An unsigned integer that holds the elements of a [`Gf2k`].
-pub trait Word: Copy + Default + Eq + Into<u128> + Send + Sync + 'static {
+pub trait Word: Pod + Eq + Hash + Into<u128> + Send + Sync {
     /// The integers 0 and 1.
     const ZERO_AND_ONE: [Self; 2];
 
@@ -60,9 +82,18 @@ impl<const K: u32, const MODULUS: u128, W: Word> Gf2k<K, MODULUS, W> {
         assert!(K >= 1 && K as usize <= 8 * size_of::<W>(), "the elements do not fit the word");
         let mask = u128::MAX >> (128 - K);
         assert!(MODULUS <= mask, "give the modulus without its leading term");
-        assert!(is_irreducible(K, MODULUS), "the modulus is reducible");
+        assert!(irreducible::is_irreducible(K, MODULUS), "the modulus is reducible");
         mask
     };
+
+    const BYTE_FIELD: &Option<ByteField> = &if size_of::<W>() == 1 && K.is_power_of_two() {
+        Some(ByteField::new(K as usize, MODULUS as u8))
+    } else {
+        None
+    };
+
+    const WORD_FIELD: &Option<WordField> =
+        &if size_of::<W>() == 4 { Some(WordField::new(K, MODULUS as u32)) } else { None };
 
     /// The element whose coefficients are the low `K` of `bits`.
     #[inline]
@@ -76,34 +107,131 @@ impl<const K: u32, const MODULUS: u128, W: Word> Gf2k<K, MODULUS, W> {
         self.0
     }
 
-    #[inline]
+    #[inline(always)]
     fn from_wide(bits: u128) -> Self {
         Self(W::truncate(bits & Self::MASK))
+    }
+
+    #[inline(always)]
+    fn wide(self) -> u128 {
+        self.0.into()
     }
 }
 
 impl<const K: u32, const MODULUS: u128, W: Word> Field for Gf2k<K, MODULUS, W> {
+    type Prime = Gf2;
+
     const ZERO: Self = Self(W::ZERO_AND_ONE[0]);
     const ONE: Self = Self(W::ZERO_AND_ONE[1]);
+    const CHARACTERISTIC: u8 = 2;
+    const DEGREE: usize = K as usize;
+    const ENCODED_LEN: usize = Self::DEGREE.div_ceil(8);
+    const PACKING: Option<Packing> = match Self::BYTE_FIELD {
+        Some(field) => Some(Packing(SmallField::Binary(field))),
+        None => None,
+    };
 
+    #[inline]
+    fn from_coordinates(mut coordinate: impl FnMut(usize) -> Gf2) -> Self {
+        Self::from_wide((0..Self::DEGREE).fold(0, |bits, i| bits | coordinate(i).wide() << i))
+    }
+
+    #[inline]
+    fn coordinate(self, index: usize) -> Gf2 {
+        Gf2::from_wide(if index < Self::DEGREE { self.wide() >> index } else { 0 })
+    }
+
+    #[inline]
+    fn from_number(number: u128) -> Self {
+        Self::from_wide(number)
+    }
+
+    #[inline]
+    fn sample<E>(fill: &mut impl FnMut(&mut [u8]) -> Result<(), E>) -> Result<Self, E> {
+        let mut bytes = [0; 16];
+        fill(&mut bytes[..Self::ENCODED_LEN])?;
+        Ok(Self::from_wide(u128::from_le_bytes(bytes)))
+    }
+
+    #[inline]
+    fn encode(self, bytes: &mut [u8]) -> Result<(), Error> {
+        Error::check_length("an element", Self::ENCODED_LEN, bytes)?;
+        bytes.copy_from_slice(&self.wide().to_le_bytes()[..Self::ENCODED_LEN]);
+        Ok(())
+    }
+
+    #[inline]
+    fn decode(bytes: &[u8]) -> Result<Self, Error> {
+        Error::check_length("an element", Self::ENCODED_LEN, bytes)?;
+        let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte));
+        if bits & !Self::MASK == 0 {
+            Ok(Self::from_wide(bits))
+        } else {
+            Err(Error::Encoding { what: "an element" })
+        }
+    }
+
+    #[inline]
+    fn select(self, other: Self, choice: Choice) -> Self {
+        Self::from_wide(
+            self.wide() ^ (self + other).wide() & mask_of_low_bit(choice.to_u8().into()),
+        )
+    }
+
+    #[inline]
+    fn is_zero(self) -> Choice {
+        !Choice::from_u64_nz(opaque((self.wide() | self.wide() >> 64) as u64))
+    }
+
+    #[inline]
     fn invert_or_zero(self) -> Self {
-        // The exponent is q − 2. In GF(2) that would be 0, which does not keep 0 at 0.
-        self.pow_vartime((Self::MASK - 1).max(1))
+        // a^(q − 2) is the product of a², a⁴, …, a^(q/2). In GF(2) that would not keep 0 at 0.
+        if K == 1 { self } else { crate::extension::product_of_conjugates(self) }
+    }
+
+    #[inline]
+    fn dot(a: &[Self], b: &[Self]) -> Self {
+        run_carryless(wide::Dot(a, b))
+    }
+
+    fn add_product(terms: ProductTerms<'_, Self>) {
+        match (Self::PACKING, Self::WORD_FIELD) {
+            (Some(packing), _) => terms.on_bytes(packing),
+            (_, Some(field)) if Backend::active().has_gfni() => terms.on_words(field),
+            _ => run_carryless(wide::AddProduct(terms)),
+        }
+    }
+
+    #[inline]
+    fn as_bytes(elements: &[Self]) -> Option<&[u8]> {
+        Self::PACKING.map(|_| bytemuck::cast_slice(elements))
+    }
+
+    #[inline]
+    fn as_bytes_mut(elements: &mut [Self]) -> Option<&mut [u8]> {
+        Self::PACKING.map(|_| bytemuck::cast_slice_mut(elements))
     }
 }
 
-impl<const K: u32, const MODULUS: u128> PackedField for Gf2k<K, MODULUS> {
-    /// A compile-time error unless `K` is 1, 2, 4 or 8.
-    const TABLES: &'static ByteField = &ByteField::new(K as usize, MODULUS as u8);
+impl PrimeField for Gf2 {
+    #[inline]
+    fn from_u8(value: u8) -> Self {
+        Self::new(value)
+    }
+
+    #[inline]
+    fn to_u8(self) -> u8 {
+        self.0
+    }
 }
 
 impl<const K: u32, const MODULUS: u128, W: Word> Add for Gf2k<K, MODULUS, W> {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     #[expect(clippy::suspicious_arithmetic_impl, reason = "characteristic 2")]
     fn add(self, other: Self) -> Self {
-        Self::from_wide(self.0.into() ^ other.0.into())
+        Self::from_wide(self.wide() ^ other.wide())
     }
 }
 
@@ -111,93 +239,34 @@ impl<const K: u32, const MODULUS: u128, W: Word> Sub for Gf2k<K, MODULUS, W> {
     type Output = Self;
 
     #[inline]
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "characteristic 2")]
     fn sub(self, other: Self) -> Self {
-        self + -other
-    }
-}
-
-impl<const K: u32, const MODULUS: u128, W: Word> Neg for Gf2k<K, MODULUS, W> {
-    type Output = Self;
-
-    #[inline]
-    fn neg(self) -> Self {
-        self
+        self + other
     }
 }
 
 impl<const K: u32, const MODULUS: u128, W: Word> Mul for Gf2k<K, MODULUS, W> {
     type Output = Self;
 
-    /// Horner's rule on the bits of `other`. What is shifted past x^K is dropped at the end.
     #[inline]
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "polynomials as bits")]
     fn mul(self, other: Self) -> Self {
-        let (a, b) = (self.0.into(), other.0.into());
+        if K > 8 {
+            return run_carryless(wide::Multiply(self, other));
+        }
+        // Horner's rule on the bits of `other`. What is shifted past x^K is dropped at the end.
         Self::from_wide((0..K).rev().fold(0, |sum, bit| {
-            sum << 1 ^ MODULUS & mask_of_low_bit(sum >> (K - 1)) ^ a & mask_of_low_bit(b >> bit)
+            sum << 1
+                ^ MODULUS & mask_of_low_bit(sum >> (K - 1))
+                ^ self.wide() & mask_of_low_bit(other.wide() >> bit)
         }))
     }
 }
 
-impl<const K: u32, const MODULUS: u128, W: Word> DefaultIsZeroes for Gf2k<K, MODULUS, W> {}
+derived_operators!([const K: u32, const MODULUS: u128, W: Word] Gf2k<K, MODULUS, W>);
 
 impl<const K: u32, const MODULUS: u128, W: Word> fmt::Debug for Gf2k<K, MODULUS, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:#x}", self.0.into())
-    }
-}
-
-/// Ben-Or's test: f of degree k is irreducible if it is coprime to x^(2ⁱ) − x for each i ≤ k/2.
-const fn is_irreducible(k: u32, modulus: u128) -> bool {
-    const X: u128 = 0b10;
-    let (mut power, mut i) = (X, 1);
-    while i <= k / 2 {
-        let (mut square, mut bit) = (0, k);
-        while bit > 0 {
-            bit -= 1;
-            square = times_x(square, k, modulus) ^ (power * (power >> bit & 1));
-        }
-        power = square;
-        if !is_coprime_to_modulus(power ^ X, k, modulus) {
-            return false;
-        }
-        i += 1;
-    }
-    true
-}
-
-/// x·`a` modulo x^`k` + `modulus`.
-const fn times_x(a: u128, k: u32, modulus: u128) -> u128 {
-    let leading = a >> (k - 1);
-    ((a ^ leading << (k - 1)) << 1) ^ (modulus * leading)
-}
-
-/// Euclid's algorithm on `a` and x^`k` + `modulus`, which may not fit a `u128`.
-const fn is_coprime_to_modulus(mut a: u128, k: u32, modulus: u128) -> bool {
-    if a == 0 {
-        return false;
-    }
-    // The first step cancels the leading term, so it does not matter if that is shifted out.
-    let mut b = (a ^ 1 << a.ilog2()).unbounded_shl(k - a.ilog2()) ^ modulus;
-    while b != 0 {
-        if a.ilog2() > b.ilog2() {
-            (a, b) = (b, a);
-        }
-        b ^= a << (b.ilog2() - a.ilog2());
-    }
-    a == 1
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_irreducible;
-
-    /// OEIS A001037.
-    #[test]
-    fn irreducible_polynomials_have_their_known_counts() {
-        for (k, expected) in (1..).zip([2, 1, 2, 3, 6, 9, 18, 30, 56, 99, 186, 335]) {
-            assert_eq!((0..1 << k).filter(|&low| is_irreducible(k, low)).count(), expected);
-        }
-        assert!(is_irreducible(128, 0x87));
-        assert!(!is_irreducible(128, 0x85));
+        write!(f, "{:#x}", self.wide())
     }
 }

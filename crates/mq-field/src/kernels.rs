@@ -3,7 +3,7 @@
 //! These are building blocks. Like slice indexing, they panic on lengths that do not fit: the
 //! operation that runs the kernel checks its arguments first.
 
-use mq_arch::{Arithmetic, MAX_LANES, Simd, Vector};
+use mq_arch::{MAX_LANES, Products, Simd, Vector};
 
 /// The first vector of `bytes`, with zeros in the lanes past their end.
 #[inline(always)]
@@ -20,13 +20,13 @@ pub fn first_lanes<S: Simd>(simd: S, len: usize) -> S::Vector {
 
 /// Adds `vector` to the first vector of `sum`.
 #[inline(always)]
-pub fn add_vector<A: Arithmetic>(a: A, vector: Vector<A>, sum: &mut [u8]) {
+pub fn add_vector<A: Products>(a: A, vector: Vector<A>, sum: &mut [u8]) {
     a.simd().store(a.add(a.simd().load(sum), vector), sum);
 }
 
 /// Adds the lanes of `vector` to those of `sum`, which may be shorter.
 #[inline(always)]
-pub fn add_truncated<A: Arithmetic>(a: A, vector: Vector<A>, sum: &mut [u8]) {
+pub fn add_truncated<A: Products>(a: A, vector: Vector<A>, sum: &mut [u8]) {
     if sum.len() >= A::Simd::LANES {
         add_vector(a, vector, sum);
     } else {
@@ -34,9 +34,9 @@ pub fn add_truncated<A: Arithmetic>(a: A, vector: Vector<A>, sum: &mut [u8]) {
     }
 }
 
-/// The sum of each of `vectors` times its scalar.
+/// The sum of each of at most four `vectors` times its scalar.
 #[inline(always)]
-pub fn dot<A: Arithmetic, const N: usize>(
+pub fn dot<A: Products, const N: usize>(
     a: A,
     vectors: &[Vector<A>; N],
     scalars: &[A::Scalar; N],
@@ -54,7 +54,7 @@ pub fn dot<A: Arithmetic, const N: usize>(
 /// A misaligned store costs more than a misaligned load, so this goes by the vectors of `sum`,
 /// whose length must reach the end of the last one touched.
 #[inline(always)]
-pub fn add_mapped<A: Arithmetic, const N: usize>(
+pub fn add_mapped<A: Products, const N: usize>(
     a: A,
     mut rows: [&[u8]; N],
     sum: &mut [u8],
@@ -97,7 +97,7 @@ pub fn add_mapped<A: Arithmetic, const N: usize>(
 ///
 /// If `stride` is less than a vector, the lanes past it hold the combination of later rows.
 #[inline(always)]
-pub fn combinations<A: Arithmetic, const N: usize>(
+pub fn combinations<A: Products, const N: usize>(
     a: A,
     mut scalars: [&[A::Scalar]; N],
     mut rows: &[u8],
@@ -106,7 +106,9 @@ pub fn combinations<A: Arithmetic, const N: usize>(
     let simd = a.simd();
     // An addition takes longer than starting the next product, so a lone list gets two sums.
     let mut sums = [[a.empty_sum(); 2]; N];
+    let mut terms = 0;
     while scalars[0].len() >= 4 && rows.len() >= 4 * stride + A::Simd::LANES {
+        a.make_room(sums.as_flattened_mut(), &mut terms, 4);
         for k in 0..4 {
             let operand = a.operand(simd.load(&rows[k * stride..]));
             for i in 0..N {
@@ -123,6 +125,7 @@ pub fn combinations<A: Arithmetic, const N: usize>(
         }
     }
     for k in 0..scalars[0].len() {
+        a.make_room(sums.as_flattened_mut(), &mut terms, 1);
         let operand = a.operand(load_padded(simd, &rows[k * stride..]));
         for i in 0..N {
             a.mul_add(&mut sums[i][0], &operand, &scalars[i][k]);

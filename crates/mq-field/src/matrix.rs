@@ -1,221 +1,227 @@
-//! Matrices stored for multiplication from the left.
+//! Dense matrices of field elements.
 
-mod grouped;
-mod product;
-mod sweep;
-mod tiles;
-mod transfer;
-
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 use core::fmt;
-use core::ops::Range;
+use core::ops::{Index, IndexMut};
 
-use crate::{Error, MAX_DIMENSION, Packing};
+use rand_core::TryRng;
+use zeroize::Zeroizing;
 
-pub use product::Product;
-use sweep::Sweep;
+use crate::view::Frame;
+use crate::{Error, Field, View, ViewMut};
 
-/// The width of a panel in bytes: two of the widest vectors.
-const PANEL: usize = 128;
-
-/// The part of one row that lies in one panel.
-type Line = [u8; PANEL];
-
-/// The positions (i, j) of a matrix that may be other than zero. The rest take no memory.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub enum Support {
-    /// All.
-    Full,
-    /// Those with j ≥ i.
-    Upper,
-    /// Those with j ≤ i.
-    Lower,
-}
-
-/// The sizes and the place in memory of a matrix whose *entries* are packed vectors of one length.
-///
-/// With one entry element for each equation, that is all the matrices of a quadratic system at once.
-/// The memory is the caller's, so that a key can keep several matrices in one allocation. Zero bytes
-/// are the zero matrix, and [`AlignedBytes`](mq_arch::AlignedBytes) are the fastest.
-///
-/// A row is its entries end to end, with no padding. A scalar multiplies all of a row alike, so a
-/// product can ignore where the entries begin, and every lane does useful work whatever their
-/// length. The rows are cut into *panels* 128 bytes wide, stored one after the other. A product
-/// keeps its sums in registers while it runs down a panel, and so reads memory once, in order, and
-/// aligned. Each panel holds only the rows that the support gives it:
-///
-/// ```text
-///  panel 0  panel 1  panel 2
-/// ┌────────┬────────┬────────┐
-/// │aaabbbcc│cdddeeef│ff······│  row 0: six entries, a to f
-/// │···bbbcc│cdddeeef│ff······│  row 1
-/// │······cc│cdddeeef│ff······│
-/// └────────┤·dddeeef│ff······│  · is a stored zero
-///          │····eeef│ff······│
-///          │·······f│ff······│
-///          └────────┴────────┘
-/// ```
-#[derive(Clone)]
-pub struct Layout {
-    packing: Packing,
-    support: Support,
+/// A dense matrix, stored row after row and wiped on drop. It is indexed by (row, column).
+#[derive(Clone, Eq, PartialEq)]
+pub struct Matrix<F: Field> {
     rows: usize,
     columns: usize,
-    /// In bytes.
-    entry_len: usize,
-    panels: Vec<Panel>,
-    line_count: usize,
-    sweep: Sweep,
+    elements: Zeroizing<Vec<F>>,
 }
 
-#[derive(Clone)]
-struct Panel {
-    /// The rows held. Both ends are multiples of the most rows that a product takes in one step.
-    rows: Range<usize>,
-    /// The number of lines in earlier panels.
-    first_line: usize,
-}
+impl<F: Field> Matrix<F> {
+    /// The most elements in a matrix, and so the most rows or columns: those that fit in 1 GiB.
+    pub const MAX_ELEMENTS: usize = (1 << 30) / size_of::<F>();
 
-impl Panel {
-    /// The number of the line that holds `row`.
-    #[inline(always)]
-    fn line(&self, row: usize) -> usize {
-        self.first_line + (row - self.rows.start)
-    }
-
-    /// The numbers of the lines that hold `rows`.
-    #[inline(always)]
-    fn lines(&self, rows: Range<usize>) -> Range<usize> {
-        self.line(rows.start)..self.line(rows.end)
-    }
-}
-
-impl Layout {
-    /// The most bytes in the entries of a matrix, counting those outside the support.
-    pub const MAX_BYTES: usize = 1 << 30;
-
-    /// Lays out a matrix whose entries have `entry_elements` elements.
+    /// The zero matrix.
     ///
     /// # Errors
     ///
-    /// If a size is not from 1 to [`MAX_DIMENSION`], or together they pass [`Self::MAX_BYTES`].
-    pub fn new(
-        packing: Packing,
-        support: Support,
+    /// If it would have more than [`MAX_ELEMENTS`](Self::MAX_ELEMENTS), as does every other constructor.
+    pub fn zero(rows: usize, columns: usize) -> Result<Self, Error> {
+        Error::check_range(
+            "the elements in a matrix",
+            0,
+            Self::MAX_ELEMENTS,
+            rows.max(1).saturating_mul(columns.max(1)),
+        )?;
+        Ok(Self { rows, columns, elements: Zeroizing::new(vec![F::ZERO; rows * columns]) })
+    }
+
+    /// The identity.
+    ///
+    /// # Errors
+    ///
+    /// If it is too large.
+    pub fn identity(side: usize) -> Result<Self, Error> {
+        let mut identity = Self::zero(side, side)?;
+        (0..side).for_each(|i| identity[(i, i)] = F::ONE);
+        Ok(identity)
+    }
+
+    /// The matrix with `element(i, j)` in row i and column j, asked for row after row.
+    ///
+    /// # Errors
+    ///
+    /// If it is too large.
+    pub fn from_fn(
         rows: usize,
         columns: usize,
-        entry_elements: usize,
+        mut element: impl FnMut(usize, usize) -> F,
     ) -> Result<Self, Error> {
-        Error::check_range("the number of rows", 1, MAX_DIMENSION, rows)?;
-        Error::check_range("the number of columns", 1, MAX_DIMENSION, columns)?;
-        Error::check_range("the elements in an entry", 1, MAX_DIMENSION, entry_elements)?;
-        let entry_len = packing.byte_len(entry_elements);
-        let row_len = columns * entry_len;
-        Error::check_range(
-            "the bytes in a matrix",
-            1,
-            Self::MAX_BYTES,
-            rows.saturating_mul(row_len),
-        )?;
-
-        let step = if packing.bits() == 4 { 4 } else { 2 };
-        let mut line_count = 0;
-        let panel = |start: usize| {
-            let held = match support {
-                Support::Full => 0..rows,
-                Support::Upper => 0..rows.min((start + PANEL).div_ceil(entry_len)),
-                Support::Lower => rows.min(start / entry_len)..rows,
-            };
-            let panel = Panel {
-                rows: held.start / step * step..held.end.next_multiple_of(step),
-                first_line: line_count,
-            };
-            line_count += panel.rows.len();
-            panel
-        };
-        let panels = (0..row_len).step_by(PANEL).map(panel).collect();
-        Ok(Self {
-            packing,
-            support,
-            rows,
-            columns,
-            entry_len,
-            panels,
-            line_count,
-            sweep: Sweep::default(),
-        })
+        let mut matrix = Self::zero(rows, columns)?;
+        for i in 0..rows {
+            matrix.row_mut(i).iter_mut().enumerate().for_each(|(j, place)| *place = element(i, j));
+        }
+        Ok(matrix)
     }
 
-    /// The bytes that the matrix takes: a multiple of 128.
-    pub fn storage_len(&self) -> usize {
-        self.line_count * PANEL
-    }
-
-    /// Whether the next product reads the matrix backwards, as every other one of a large matrix does
-    /// to find more of it in the cache. Several matrices gain from that if their order turns too.
-    #[inline]
-    pub fn has_turned(&self) -> bool {
-        self.sweep.has_turned()
-    }
-
-    /// The matrix that `storage` holds.
+    /// The matrix with these rows.
     ///
     /// # Errors
     ///
-    /// Unless it has [`storage_len`](Self::storage_len) bytes.
-    #[inline]
-    pub fn matrix<'a>(&'a self, storage: &'a [u8]) -> Result<Matrix<'a>, Error> {
-        Error::check_length("the matrix", self.storage_len(), storage)?;
-        Ok(Matrix { layout: self, lines: storage.as_chunks().0 })
+    /// If their lengths differ, or it is too large.
+    pub fn from_rows(rows: &[impl AsRef<[F]>]) -> Result<Self, Error> {
+        let columns = rows.first().map_or(0, |row| row.as_ref().len());
+        rows.iter().try_for_each(|row| {
+            Error::check_dimension("the length of each row", columns, row.as_ref().len())
+        })?;
+        Self::from_fn(rows.len(), columns, |i, j| rows[i].as_ref()[j])
     }
 
-    /// The matrix that `storage` holds, for changing it.
+    /// A copy of `view`.
     ///
     /// # Errors
     ///
-    /// Unless it has [`storage_len`](Self::storage_len) bytes.
+    /// If it is too large.
+    pub fn from_view(view: View<'_, F>) -> Result<Self, Error> {
+        let mut matrix = Self::zero(view.rows(), view.columns())?;
+        matrix.view_mut().copy_from(view).map(|()| matrix)
+    }
+
+    /// A uniform matrix.
+    ///
+    /// # Errors
+    ///
+    /// If it is too large, or `rng` fails.
+    pub fn random<R: TryRng + ?Sized>(
+        rows: usize,
+        columns: usize,
+        rng: &mut R,
+    ) -> Result<Self, Error> {
+        let mut matrix = Self::zero(rows, columns)?;
+        for element in matrix.elements_mut() {
+            *element = F::random(rng).map_err(|_| Error::Randomness)?;
+        }
+        Ok(matrix)
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// All elements, row after row.
+    pub fn elements(&self) -> &[F] {
+        &self.elements
+    }
+
+    /// The same, to change.
+    pub fn elements_mut(&mut self) -> &mut [F] {
+        &mut self.elements
+    }
+
+    /// Row `i`. Panics if there is none.
     #[inline]
-    pub fn matrix_mut<'a>(&'a self, storage: &'a mut [u8]) -> Result<MatrixMut<'a>, Error> {
-        Error::check_length("the matrix", self.storage_len(), storage)?;
-        Ok(MatrixMut { layout: self, lines: storage.as_chunks_mut().0 })
+    pub fn row(&self, i: usize) -> &[F] {
+        &self.elements[i * self.columns..][..self.columns]
+    }
+
+    /// The same, to change.
+    #[inline]
+    pub fn row_mut(&mut self, i: usize) -> &mut [F] {
+        &mut self.elements[i * self.columns..][..self.columns]
+    }
+
+    /// All of it, as a factor of a product or to take a part.
+    #[inline]
+    pub fn view(&self) -> View<'_, F> {
+        View { frame: self.frame(), elements: &self.elements }
+    }
+
+    /// The same, to change.
+    #[inline]
+    pub fn view_mut(&mut self) -> ViewMut<'_, F> {
+        ViewMut { frame: self.frame(), elements: &mut self.elements }
+    }
+
+    #[inline]
+    fn frame(&self) -> Frame {
+        Frame { rows: self.rows, columns: self.columns, stride: self.columns }
+    }
+
+    /// The transpose.
+    pub fn transposed(&self) -> Self {
+        // A band of rows stays in the cache while its columns are written out.
+        const BAND: usize = 64;
+        let mut transposed =
+            Self { rows: self.columns, columns: self.rows, elements: self.elements.clone() };
+        for (band, rows) in self.elements.chunks(BAND * self.columns.max(1)).enumerate() {
+            for j in 0..self.columns {
+                let column = rows.chunks_exact(self.columns).map(|row| row[j]);
+                transposed.row_mut(j)[band * BAND..]
+                    .iter_mut()
+                    .zip(column)
+                    .for_each(|(to, from)| *to = from);
+            }
+        }
+        transposed
+    }
+
+    /// This matrix times `right`.
+    ///
+    /// # Errors
+    ///
+    /// If their sizes do not fit together, or the product is too large.
+    pub fn product(&self, right: &Self) -> Result<Self, Error> {
+        let mut product = Self::zero(self.rows, right.columns)?;
+        product.view_mut().add_product(self.view(), right.view()).map(|()| product)
+    }
+
+    /// A·x.
+    ///
+    /// # Errors
+    ///
+    /// Unless `x` has an element for each column.
+    pub fn apply(&self, x: &[F]) -> Result<Vec<F>, Error> {
+        Error::check_dimension("the length of the vector", self.columns, x.len())?;
+        Ok((0..self.rows).map(|i| F::dot(self.row(i), x)).collect())
+    }
+
+    /// Aᵀ·x. In a field with vector kernels this is the faster of the two.
+    ///
+    /// # Errors
+    ///
+    /// Unless `x` has an element for each row.
+    pub fn apply_transposed(&self, x: &[F]) -> Result<Vec<F>, Error> {
+        Error::check_dimension("the length of the vector", self.rows, x.len())?;
+        let mut image = vec![F::ZERO; self.columns];
+        ViewMut::of_row(&mut image).add_product(View::of_row(x), self.view()).map(|()| image)
     }
 }
 
-/// A matrix to read or to multiply. See [`Layout`].
-#[derive(Clone, Copy)]
-pub struct Matrix<'a> {
-    layout: &'a Layout,
-    lines: &'a [Line],
-}
+impl<F: Field> Index<(usize, usize)> for Matrix<F> {
+    type Output = F;
 
-/// A matrix to add to. See [`Layout`].
-pub struct MatrixMut<'a> {
-    layout: &'a Layout,
-    lines: &'a mut [Line],
-}
-
-impl MatrixMut<'_> {
-    /// The same matrix, to read or to multiply.
-    pub fn as_matrix(&self) -> Matrix<'_> {
-        Matrix { layout: self.layout, lines: self.lines }
+    #[inline]
+    fn index(&self, (i, j): (usize, usize)) -> &F {
+        &self.row(i)[j]
     }
 }
 
-impl fmt::Debug for Layout {
+impl<F: Field> IndexMut<(usize, usize)> for Matrix<F> {
+    #[inline]
+    fn index_mut(&mut self, (i, j): (usize, usize)) -> &mut F {
+        &mut self.row_mut(i)[j]
+    }
+}
+
+impl<F: Field> fmt::Debug for Matrix<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { packing, support, rows, columns, entry_len, .. } = self;
-        write!(f, "{support:?} {rows} × {columns}, entries of {entry_len} bytes in {packing:?}")
-    }
-}
-
-impl fmt::Debug for Matrix<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Matrix").field(self.layout).finish()
-    }
-}
-
-impl fmt::Debug for MatrixMut<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_matrix().fmt(f)
+        self.view().fmt(f)
     }
 }

@@ -80,7 +80,7 @@ impl Preparer {
 
     #[inline]
     pub(crate) fn buffer_len(self) -> usize {
-        self.len.next_multiple_of(8) * self.backend.scalar_len()
+        self.len.next_multiple_of(8) * self.backend.scalar_len(self.packing.0)
     }
 
     pub(crate) fn prepare<'a>(self, vector: &[u8], buffer: &'a mut [u8]) -> Multipliers<'a> {

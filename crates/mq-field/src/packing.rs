@@ -1,29 +1,91 @@
 //! How the elements of a vector lie in bytes.
 
-use mq_arch::{Backend, ByteField, Kernel};
+use mq_arch::{Backend, Kernel, SmallField};
 
-use crate::{Error, MAX_DIMENSION, PackedField};
+use crate::{Error, Field, MAX_DIMENSION};
 
 /// A field, chosen at run time, with the layout of its vectors.
 ///
 /// Elements fill each byte from the least significant bit up. The *spare bits* after the last
-/// element are ignored in inputs and zero in results.
+/// element are ignored in inputs and zero in results. An element of a prime field takes a byte, and
+/// a byte that is not below the prime gives unspecified results.
 ///
 /// The bulk operations take this value and not a type parameter, so each is compiled once for all
 /// fields and sizes.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub struct Packing(&'static ByteField);
+pub struct Packing(pub(crate) SmallField);
 
 impl Packing {
-    /// The packing of `F`.
-    pub const fn of<F: PackedField>() -> Self {
-        Self(F::TABLES)
+    /// The packing of `F`. It is a compile-time error if that [has none](Field::PACKING).
+    pub const fn of<F: Field>() -> Self {
+        const { F::PACKING.expect("the field has no packing") }
     }
 
-    /// The bits in an element.
+    /// The bits that an element takes.
     #[inline(always)]
     pub const fn bits(self) -> usize {
-        self.0.bits()
+        match self.0 {
+            SmallField::Binary(field) => field.bits(),
+            SmallField::Prime(_) => 8,
+        }
+    }
+
+    /// The characteristic of the field.
+    #[inline]
+    pub const fn characteristic(self) -> u8 {
+        match self.0 {
+            SmallField::Binary(_) => 2,
+            SmallField::Prime(field) => field.order(),
+        }
+    }
+
+    /// Writes `elements`, a byte each, to the start of `vector`. Those that do not fit are dropped.
+    #[inline]
+    pub fn pack(self, elements: &[u8], vector: &mut [u8]) {
+        #[inline]
+        fn pack<const PER_BYTE: usize>(elements: &[u8], vector: &mut [u8]) {
+            let join = |group: &[u8]| {
+                group
+                    .iter()
+                    .enumerate()
+                    .fold(0, |byte, (i, element)| byte | element << (i * 8 / PER_BYTE))
+            };
+            let (groups, last) = elements.as_chunks::<PER_BYTE>();
+            vector.iter_mut().zip(groups).for_each(|(byte, group)| *byte = join(group));
+            if let Some(byte) = vector.get_mut(groups.len()).filter(|_| !last.is_empty()) {
+                *byte = join(last);
+            }
+        }
+        match self.bits() {
+            1 => pack::<8>(elements, vector),
+            2 => pack::<4>(elements, vector),
+            4 => pack::<2>(elements, vector),
+            _ => pack::<1>(elements, vector),
+        }
+    }
+
+    /// Fills `elements`, a byte each, from the start of `vector`, as far as that goes.
+    #[inline]
+    pub fn unpack(self, vector: &[u8], elements: &mut [u8]) {
+        #[inline]
+        fn unpack<const PER_BYTE: usize>(vector: &[u8], elements: &mut [u8]) {
+            let split = |byte: u8, group: &mut [u8]| {
+                for (i, element) in group.iter_mut().enumerate() {
+                    *element = byte >> (i * 8 / PER_BYTE) & u8::MAX >> (8 - 8 / PER_BYTE);
+                }
+            };
+            let (groups, last) = elements.as_chunks_mut::<PER_BYTE>();
+            if let Some(&byte) = vector.get(groups.len()) {
+                split(byte, last);
+            }
+            vector.iter().zip(groups).for_each(|(&byte, group)| split(byte, group));
+        }
+        match self.bits() {
+            1 => unpack::<8>(vector, elements),
+            2 => unpack::<4>(vector, elements),
+            4 => unpack::<2>(vector, elements),
+            _ => unpack::<1>(vector, elements),
+        }
     }
 
     /// The bytes in a vector of `elements`, which is at most [`MAX_DIMENSION`].
@@ -85,18 +147,6 @@ impl Packing {
                 vector[vector.len() - 1] &= (1 << used) - 1;
             }
         }
-    }
-
-    /// Replaces `vector` by `minuend` − `vector`.
-    ///
-    /// # Errors
-    ///
-    /// If their lengths differ.
-    #[inline]
-    pub fn subtract_from(self, minuend: &[u8], vector: &mut [u8]) -> Result<(), Error> {
-        Error::check_length("the minuend", vector.len(), minuend)?;
-        vector.iter_mut().zip(minuend).for_each(|(byte, other)| *byte ^= other);
-        Ok(())
     }
 
     /// Runs `kernel` over this field. See [`Backend::run`].

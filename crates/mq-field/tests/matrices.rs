@@ -1,83 +1,82 @@
-//! Matrices against the model.
+//! Dense matrices against the model.
 
-use mq_field::{Error, Gf256, Layout, Packing, Support};
-use mq_testing::differential::FIELDS;
-use mq_testing::{model, on_every_backend, source};
-use proptest::prelude::*;
-use proptest::sample::select;
+use mq_field::{Error, Field, Gf31, Gfp, Matrix, add_scaled};
+use mq_testing::model::linear;
+use mq_testing::{FailingRng, Stream, on_every_backend, test_fields};
 
-const SUPPORTS: [Support; 3] = [Support::Full, Support::Upper, Support::Lower];
+test_fields!(products_of_parts(rows in 0..11usize, inner in prop_oneof![0..10usize, 0..220usize], columns in prop_oneof![0..70usize, 250..330usize], margin in 0..3usize), 24);
 
-fn holds(support: Support, i: usize, j: usize) -> bool {
-    match support {
-        Support::Full => true,
-        Support::Upper => j >= i,
-        Support::Lower => j <= i,
+/// All three are rectangles inside larger matrices, whose other elements must not change.
+fn products_of_parts<F: Field>(
+    rng: &mut Stream,
+    rows: usize,
+    inner: usize,
+    columns: usize,
+    margin: usize,
+) {
+    let [a, b, start] = [(rows, inner), (inner, columns), (rows, columns)]
+        .map(|(r, c)| rng.matrix::<F>(r + margin, c + 2 * margin));
+    let (left, right) = (
+        a.view().part(0..rows, margin..margin + inner),
+        b.view().part(margin..margin + inner, 0..columns),
+    );
+    let product =
+        linear::product(&Matrix::from_view(left).unwrap(), &Matrix::from_view(right).unwrap());
+    let mut expected = start.clone();
+    for (i, j) in (0..rows).flat_map(|i| (0..columns).map(move |j| (i, j))) {
+        expected[(margin + i, margin + j)] += product[(i, j)];
     }
+    on_every_backend(|| {
+        let mut sum = start.clone();
+        sum.view_mut()
+            .part(margin..margin + rows, margin..margin + columns)
+            .add_product(left, right)
+            .unwrap();
+        assert!(sum == expected);
+    });
+
+    let x = rng.elements(b.columns());
+    assert_eq!(
+        [b.apply(&x), b.transposed().apply_transposed(&x)],
+        [(); 2].map(|()| Ok(linear::apply(&b, &x)))
+    );
 }
 
-proptest! {
-    #![proptest_config(mq_testing::seeded(192))]
-
-    /// One matrix goes in by rows and another by columns, and their sum is read and multiplied.
-    #[test]
-    fn sums_and_products(
-        (packing, field) in select(&FIELDS),
-        support in select(&SUPPORTS),
-        (rows, columns, entry_len, count) in (1..24usize, 1..12usize, 1..140usize, 0..20usize),
-        seed: u64,
-    ) {
-        let (mut source, entry_elements) = (source(seed), entry_len * 8 / field.bits());
-        let mut entry = |i, j| if holds(support, i, j) { source(entry_len) } else { Vec::new() };
-        let [a, b]: [Vec<Vec<Vec<u8>>>; 2] = [(); 2].map(|()| (0..rows).map(|i| (0..columns).map(|j| entry(i, j)).collect()).collect());
-        let sum = |i: usize, j: usize| model::add(&a[i][j], &b[i][j]);
-        let dense_row = |i| (0..columns).flat_map(move |j| sum(i, j).into_iter().chain(std::iter::repeat(0)).take(entry_len));
-        let dense = field.unpack_rows(&(0..rows).flat_map(dense_row).collect::<Vec<u8>>(), columns * entry_elements);
-        let vectors = source(count * field.byte_len(rows));
-        let expected: Vec<_> = field.product(&field.unpack_rows(&vectors, rows), &dense).iter().map(|row| field.pack(row)).collect();
-
-        on_every_backend(|| {
-            let layout = Layout::new(packing, support, rows, columns, entry_elements).unwrap();
-            let mut storage = vec![0; layout.storage_len()];
-            let mut matrix = layout.matrix_mut(&mut storage).unwrap();
-            for j in 0..columns {
-                let first = (0..rows).take_while(|&i| !holds(support, i, j)).count();
-                matrix.add_to_column(j, first, &b.iter().flat_map(|row| row[j].clone()).collect::<Vec<u8>>()).unwrap();
-            }
-            for (i, row) in a.iter().enumerate() {
-                let first = (0..columns).take_while(|&j| !holds(support, i, j)).count();
-                let mut entries = row.concat();
-                matrix.add_to_row(i, first, &entries).unwrap();
-                matrix.as_matrix().read_row(i, first, &mut entries).unwrap();
-                assert_eq!(entries, (0..columns).flat_map(|j| sum(i, j)).collect::<Vec<u8>>());
-            }
-            let mut products = Vec::new();
-            matrix.as_matrix().premultiply(&vectors, &mut |product| {
-                assert_eq!(product.index, products.len());
-                products.push(product.entries.to_vec());
-                Ok(())
-            }).unwrap();
-            assert!(products == expected);
-        });
+/// The largest elements make a lazy sum overflow soonest.
+#[test]
+fn long_sums_of_the_largest_products() {
+    fn check<F: Field>() {
+        for (rows, inner) in
+            [1, 4].into_iter().flat_map(|rows| (1..400).map(move |inner| (rows, inner)))
+        {
+            let full =
+                |rows, columns, element| Matrix::from_fn(rows, columns, |_, _| element).unwrap();
+            let (a, b) = (full(rows, inner, -F::ONE), full(inner, 70, -F::ONE));
+            let sum = (0..inner).map(|_| F::ONE).sum();
+            on_every_backend(|| assert_eq!(a.product(&b), Ok(full(rows, 70, sum))));
+            assert_eq!(F::dot(a.row(0), a.row(0)), sum);
+        }
     }
-
-    #[test]
-    fn entries_outside_the_support_are_refused(support in select(&SUPPORTS), i in 0..7usize, j in 0..7usize, count in 1..4usize) {
-        let layout = Layout::new(Packing::of::<Gf256>(), support, 5, 4, 50).unwrap();
-        let inside = |i, j| i < 5 && j < 4 && holds(support, i, j);
-        let (mut storage, entries) = (vec![0; layout.storage_len()], vec![1; 50 * count]);
-        let mut matrix = layout.matrix_mut(&mut storage).unwrap();
-        let accepted = [matrix.add_to_row(i, j, &entries).is_ok(), matrix.add_to_column(j, i, &entries).is_ok()];
-        prop_assert_eq!(accepted, [(0..count).all(|k| inside(i, j + k)), (0..count).all(|k| inside(i + k, j))]);
-        prop_assert!(matrix.add_to_row(0, 0, &entries[1..]).is_err());
-        prop_assert!(accepted != [false; 2] || storage.iter().all(|&byte| byte == 0));
-    }
+    check::<Gf31>();
+    check::<Gfp<127>>();
+    check::<Gfp<251>>();
 }
 
 #[test]
-fn sizes_past_the_limits_are_refused() {
-    for (rows, columns, entry) in [(0, 1, 1), (1, usize::MAX, 1), (1 << 14, 1 << 14, 1 << 14)] {
-        let result = Layout::new(Packing::of::<Gf256>(), Support::Full, rows, columns, entry);
-        assert!(matches!(result, Err(Error::Range { .. })));
+fn wrong_sizes_are_named() {
+    let (a, one) = (Matrix::<Gf31>::zero(2, 3).unwrap(), Gf31::ONE);
+    assert_eq!(
+        a.product(&a).unwrap_err().to_string(),
+        "the rows of the right factor must be 3, found 2"
+    );
+    assert_eq!(
+        a.apply(&[one]).unwrap_err().to_string(),
+        "the length of the vector must be 3, found 1"
+    );
+    assert!(matches!(add_scaled(&mut [one], one, &[]), Err(Error::Dimension { .. })));
+    assert!(matches!(Matrix::from_rows(&[vec![one], vec![]]), Err(Error::Dimension { .. })));
+    for (rows, columns) in [(1 << 16, 1 << 16), (0, usize::MAX)] {
+        assert!(matches!(Matrix::<Gf31>::zero(rows, columns), Err(Error::Range { .. })));
     }
+    assert_eq!(Matrix::<Gf31>::random(1, 1, &mut FailingRng(0)), Err(Error::Randomness));
 }

@@ -48,7 +48,7 @@ proptest! {
         let expected = model::add(&start, &field.pack(&product.concat()));
         on_every_backend(|| {
             let mut sum = start.clone();
-            mq_field::add_product(packing, inner, &a, &b, &mut sum).unwrap();
+            mq_field::add_packed_product(packing, inner, &a, &b, &mut sum).unwrap();
             assert_eq!(sum, expected);
         });
     }

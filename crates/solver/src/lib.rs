@@ -1,20 +1,50 @@
-//! Linear systems over small finite fields.
+//! Linear systems and polynomial roots over finite fields.
 //!
 //! ```
-//! use mq_field::{Gf256, Packing};
-//! use mq_solver::{Outcome, solve};
+//! use mq_field::{Gf31, Matrix};
+//! use mq_solver::Gauss;
 //!
-//! // x₀·(1, 0) + x₁·(2, 1) = (5, 3)
-//! let mut x = [0; 2];
-//! let outcome = solve(Packing::of::<Gf256>(), 2, &[1, 0, 2, 1], &[5, 3], &mut x)?;
-//! assert_eq!((outcome, x), (Outcome::Solved, [3, 3]));
+//! let a = Matrix::from_rows(&[[1, 2], [3, 4]].map(|row| row.map(Gf31::new)))?;
+//! let b = [5, 6].map(Gf31::new);
+//! let x = Gauss::ConstantTime.solve(&a, &b)?.expect("a solution");
+//! assert_eq!(a.apply(&x)?, b);
+//! assert_eq!(Gauss::Vartime.determinant(&a)?, -Gf31::new(2));
 //! # Ok::<(), mq_solver::Error>(())
 //! ```
+//!
+//! - [`Gauss`] solves, inverts and factors matrices of any shape. Start there.
+//! - [`iterative`] has Wiedemann's and Lanczos's methods, and symmetric elimination.
+//! - [`hardware`] models a systolic solver and its neighbours, cycle by cycle.
+//! - [`Polynomial`] finds roots, and through them [`Isomorphism`] converts between two forms of a field.
+//! - [`solve_packed`] is the kernel that the signature schemes use. It alone needs no heap.
 
 #![no_std]
 #![forbid(unsafe_code)]
 
-mod gauss_jordan;
+#[cfg(feature = "alloc")]
+extern crate alloc;
 
-pub use gauss_jordan::{MAX_UNKNOWNS, Outcome, solve, solve_in};
+mod packed;
+
 pub use mq_field::Error;
+pub use packed::{MAX_UNKNOWNS, Outcome, solve_packed, solve_packed_in};
+
+#[cfg(feature = "alloc")]
+mod gauss;
+#[cfg(feature = "alloc")]
+pub mod hardware;
+#[cfg(feature = "alloc")]
+mod isomorphism;
+#[cfg(feature = "alloc")]
+pub mod iterative;
+#[cfg(feature = "alloc")]
+mod polynomial;
+#[cfg(feature = "alloc")]
+mod roots;
+
+#[cfg(feature = "alloc")]
+pub use {
+    gauss::{Gauss, Ldu},
+    isomorphism::Isomorphism,
+    polynomial::Polynomial,
+};

@@ -2,6 +2,8 @@
 //!
 //! Inputs are raw bytes, so their spare bits are junk, which the code must ignore.
 
+pub mod typed;
+
 use mq_eval::oil_vinegar::{Differential, Layer, Linearized, Trapdoor};
 use mq_eval::{Coefficients, Shape, System, evaluate_streamed};
 use mq_field::{Gf2k, Gf16, Gf256, Packing};
@@ -154,7 +156,7 @@ pub fn solver((packing, field): FieldPair, n: usize, augmented: &[u8]) -> Outcom
     };
     on_every_backend(|| {
         let mut x = untouched.clone();
-        let outcome = mq_solver::solve(packing, n, columns, target, &mut x).unwrap();
+        let outcome = mq_solver::solve_packed(packing, n, columns, target, &mut x).unwrap();
         assert_eq!((outcome, x), expected);
     });
     expected.0

@@ -1,6 +1,7 @@
 //! What the tests, the fuzz targets and the benchmarks share.
 
 pub mod differential;
+pub mod fields;
 pub mod kat;
 mod laws;
 pub mod model;
@@ -8,10 +9,11 @@ mod rng;
 
 use mq_arch::Backend;
 use proptest::test_runner::{Config, RngSeed};
-use shake::{ExtendableOutput, Shake128, Update, XofReader};
+use rand_core::Rng;
 
-pub use proptest;
-pub use rng::{Drbg, FailingRng, Replay, RngFailure};
+pub use laws::examine_field;
+pub use rng::{Drbg, FailingRng, Replay, RngFailure, Stream};
+pub use {mq_field, proptest};
 
 /// Settings for a property test that runs the same `cases` every time.
 ///
@@ -33,10 +35,10 @@ pub fn bytes(seed: u64, len: usize) -> Vec<u8> {
 
 /// Gives as many such bytes as it is asked for, and others each time.
 pub fn source(seed: u64) -> impl FnMut(usize) -> Vec<u8> {
-    let mut stream = Shake128::default().chain(seed.to_le_bytes()).finalize_xof();
+    let mut stream = Stream::new(seed);
     move |len| {
         let mut output = vec![0; len];
-        stream.read(&mut output);
+        stream.fill_bytes(&mut output);
         output
     }
 }

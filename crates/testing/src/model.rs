@@ -1,6 +1,8 @@
 //! The plain reference model: one element a byte, schoolbook loops, and no thought for speed or
 //! secrecy. It shares no arithmetic with the crates that it tests.
 
+pub mod linear;
+pub mod tower;
 pub mod uov;
 
 /// A list of rows.

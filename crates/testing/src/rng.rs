@@ -4,7 +4,9 @@ use std::convert::Infallible;
 
 use aes::Aes256;
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
+use mq_field::{Field, Matrix};
 use rand_core::{TryCryptoRng, TryRng, utils};
+use shake::{ExtendableOutput, Shake128, Shake128Reader, Update, XofReader};
 
 /// Implements the generator traits from a body for `try_fill_bytes`.
 macro_rules! generator {
@@ -94,4 +96,30 @@ pub struct RngFailure;
 generator!(FailingRng, RngFailure, |self, output| {
     output.iter_mut().take(self.0).for_each(|byte| *byte = 0xa5);
     Err(RngFailure)
+});
+
+/// A quick generator whose output depends only on its seed.
+#[derive(Clone, Debug)]
+pub struct Stream(Shake128Reader);
+
+impl Stream {
+    /// The generator of `seed`.
+    pub fn new(seed: u64) -> Self {
+        Self(Shake128::default().chain(seed.to_le_bytes()).finalize_xof())
+    }
+
+    /// `len` uniform elements.
+    pub fn elements<F: Field>(&mut self, len: usize) -> Vec<F> {
+        (0..len).map(|_| F::random(self).unwrap()).collect()
+    }
+
+    /// A uniform matrix.
+    pub fn matrix<F: Field>(&mut self, rows: usize, columns: usize) -> Matrix<F> {
+        Matrix::random(rows, columns, self).unwrap()
+    }
+}
+
+generator!(Stream, Infallible, |self, output| {
+    self.0.read(output);
+    Ok(())
 });

@@ -4,14 +4,14 @@
 //! multiplies the packed elements of any [`ByteField`] as they are stored. `gf2p8mul` needs no
 //! matrix but knows only the AES field, so elimination embeds its lanes there.
 
-use super::{Arithmetic, Vector};
+use super::{Arithmetic, Products, Vector};
 use crate::simd::Proof;
 use crate::{ByteField, Kernel, Simd};
 
 /// The matrix that changes nothing.
 pub(crate) const IDENTITY: u64 = 0x0102_0408_1020_4080;
 
-type Register<G> = <<G as GfniInstructions>::Simd as Simd>::Vector;
+pub(super) type Register<G> = <<G as GfniInstructions>::Simd as Simd>::Vector;
 
 /// What a back end adds to [`Simd`] to multiply this way. A *word* is eight lanes.
 pub(crate) trait GfniInstructions: Proof {
@@ -20,6 +20,12 @@ pub(crate) trait GfniInstructions: Proof {
     fn simd(self) -> Self::Simd;
 
     fn splat_word(self, word: u64) -> Register<Self>;
+
+    /// The 32 bytes, repeated to fill a vector.
+    fn splat_words(self, words: &[u64; 4]) -> Register<Self>;
+
+    /// For each group of four lanes in `indices`, the group of `a` that it names.
+    fn permute_quads(self, a: Register<Self>, indices: Register<Self>) -> Register<Self>;
 
     /// For each index, the lane that it names among the 16 around it.
     fn shuffle(self, a: Register<Self>, indices: Register<Self>) -> Register<Self>;
@@ -44,18 +50,22 @@ pub(crate) struct Gfni<G>(G, &'static ByteField);
 
 impl<G: GfniInstructions> Gfni<G> {
     #[inline]
+    pub(crate) fn integer_lanes(gfni: G) -> G::Simd {
+        gfni.simd()
+    }
+
+    #[inline]
     pub(crate) fn run<K: Kernel>(gfni: G, field: &'static ByteField, kernel: K) -> K::Output {
         super::run(Self(gfni, field), kernel)
     }
 }
 
-impl<G: GfniInstructions> Arithmetic for Gfni<G> {
+impl<G: GfniInstructions> Products for Gfni<G> {
     type Simd = G::Simd;
     /// The matrix of multiplication.
     type Scalar = u64;
     type Operand = Vector<Self>;
     type Sum = Vector<Self>;
-    type Factor = Vector<Self>;
 
     #[inline(always)]
     fn simd(self) -> G::Simd {
@@ -128,6 +138,10 @@ impl<G: GfniInstructions> Arithmetic for Gfni<G> {
     fn block(self, [[a, b], [c, d]]: [&[u64; 2]; 2]) -> u64 {
         a >> 32 << 32 | b << 32 | c >> 32 | d << 32 >> 32
     }
+}
+
+impl<G: GfniInstructions> Arithmetic for Gfni<G> {
+    type Factor = Vector<Self>;
 
     #[inline(always)]
     fn enter_lanes(self, elements: Vector<Self>) -> Vector<Self> {

@@ -3,7 +3,7 @@
 //! Σ sᵢ·vᵢ = Σ_b xᵇ · (Σ of the vᵢ whose sᵢ has bit b). The inner sums need only a mask and an
 //! XOR for each bit, and the powers of x wait until the reduction.
 
-use super::Arithmetic;
+use super::{Arithmetic, Products};
 use crate::simd::{Portable, Proof};
 use crate::{ByteField, Simd, opaque};
 
@@ -29,13 +29,12 @@ impl Masks {
     }
 }
 
-impl Arithmetic for Masks {
+impl Products for Masks {
     type Simd = Portable;
     type Scalar = [i32; 8];
     type Operand = Words;
     /// One sum for each bit of the scalars.
     type Sum = [Words; 8];
-    type Factor = [i32; 8];
 
     #[inline(always)]
     fn simd(self) -> Portable {
@@ -90,6 +89,10 @@ impl Arithmetic for Masks {
         }
         total
     }
+}
+
+impl Arithmetic for Masks {
+    type Factor = [i32; 8];
 
     #[inline(always)]
     fn factor(self, splat: Words) -> [i32; 8] {

@@ -4,13 +4,13 @@
 //! shuffle looks up a whole vector of nibbles at once. A shuffle reads no memory, so the nibbles
 //! may be secret.
 
-use super::Arithmetic;
-use crate::simd::Proof;
-use crate::{ByteField, Kernel, Simd};
+use super::prime::IntegerLanes;
+use super::{Arithmetic, Products};
+use crate::{ByteField, Kernel};
 
 /// What a back end adds to [`Simd`] to multiply this way. A *table* is 16 bytes, repeated to fill
 /// a vector.
-pub(crate) trait ByteShuffle: Simd + Proof {
+pub(crate) trait ByteShuffle: IntegerLanes {
     /// The first 16 of `table`, as a table.
     fn load_table(self, table: &[u8]) -> Self::Vector;
 
@@ -25,9 +25,6 @@ pub(crate) trait ByteShuffle: Simd + Proof {
 
     /// `a` in the lanes where `flags` is from 1 to 127, and 0 where it is 0.
     fn keep_if(self, a: Self::Vector, flags: Self::Vector) -> Self::Vector;
-
-    /// a − b in the lanes where that is not negative, and a in the others.
-    fn subtract_if_possible(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     /// The vector form of [`opaque`](crate::opaque).
     fn opaque(self, a: Self::Vector) -> Self::Vector;
@@ -45,6 +42,11 @@ pub(crate) trait ByteShuffle: Simd + Proof {
 pub(crate) struct Shuffle<S, const GF16: bool = false>(S, &'static ByteField);
 
 impl<S: ByteShuffle> Shuffle<S> {
+    #[inline]
+    pub(crate) fn integer_lanes(simd: S) -> S {
+        simd
+    }
+
     #[inline]
     pub(crate) fn run<K: Kernel>(simd: S, field: &'static ByteField, kernel: K) -> K::Output {
         if field.bits == 4 {
@@ -94,14 +96,13 @@ impl<S: ByteShuffle, const GF16: bool> Shuffle<S, GF16> {
     }
 }
 
-impl<S: ByteShuffle, const GF16: bool> Arithmetic for Shuffle<S, GF16> {
+impl<S: ByteShuffle, const GF16: bool> Products for Shuffle<S, GF16> {
     type Simd = S;
     /// The products with the low nibbles, then with the high ones.
     type Scalar = [u8; 32];
     /// The low nibbles and the high nibbles.
     type Operand = [S::Vector; 2];
     type Sum = S::Vector;
-    type Factor = [S::Vector; 2];
 
     #[inline(always)]
     fn simd(self) -> S {
@@ -174,6 +175,10 @@ impl<S: ByteShuffle, const GF16: bool> Arithmetic for Shuffle<S, GF16> {
         let (a, b) = (self.operand(a), self.operand(b));
         [[a[0], b[0]], [a[1], b[1]]]
     }
+}
+
+impl<S: ByteShuffle, const GF16: bool> Arithmetic for Shuffle<S, GF16> {
+    type Factor = [S::Vector; 2];
 
     #[inline(always)]
     fn factor(self, splat: S::Vector) -> [S::Vector; 2] {

@@ -62,9 +62,6 @@ impl ByteShuffle for Avx2 {
 
         fn keep_if(self, a: __m256i, flags: __m256i) -> __m256i { _mm256_sign_epi8(a, flags) }
 
-        fn subtract_if_possible(self, a: __m256i, b: __m256i) -> __m256i {
-            _mm256_min_epu8(a, _mm256_sub_epi8(a, b))
-        }
 
         fn split_tables(self, tables: [__m256i; 2]) -> [__m256i; 2] {
             let both = tables[0];
@@ -103,6 +100,8 @@ impl GfniInstructions for Avx2Gfni {
 
     intrinsics! {
         fn splat_word(self, word: u64) -> __m256i { _mm256_set1_epi64x(word as i64) }
+        fn splat_words(self, words: &[u64; 4]) -> __m256i { bytemuck::cast(*words) }
+        fn permute_quads(self, a: __m256i, indices: __m256i) -> __m256i { _mm256_permutevar8x32_epi32(a, indices) }
         fn aes_mul(self, a: __m256i, b: __m256i) -> __m256i { _mm256_gf2p8mul_epi8(a, b) }
 
         fn shuffle(self, a: __m256i, indices: __m256i) -> __m256i { _mm256_shuffle_epi8(a, indices) }
@@ -115,4 +114,10 @@ impl GfniInstructions for Avx2Gfni {
             _mm256_gf2p8affineinv_epi64_epi8::<0>(a, self.splat_word(IDENTITY))
         }
     }
+}
+
+integer_lanes! {
+    Avx2, __m256i:
+    _mm256_set1_epi32, _mm256_add_epi8, _mm256_sub_epi8, _mm256_min_epu8,
+    _mm256_maddubs_epi16, _mm256_add_epi16, _mm256_mullo_epi16, _mm256_mulhi_epu16
 }

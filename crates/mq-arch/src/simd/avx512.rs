@@ -78,6 +78,8 @@ impl GfniInstructions for Avx512Gfni {
 
     intrinsics! {
         fn splat_word(self, word: u64) -> __m512i { _mm512_set1_epi64(word as i64) }
+        fn splat_words(self, words: &[u64; 4]) -> __m512i { _mm512_broadcast_i64x4(bytemuck::cast(*words)) }
+        fn permute_quads(self, a: __m512i, indices: __m512i) -> __m512i { _mm512_permutexvar_epi32(indices, a) }
         fn aes_mul(self, a: __m512i, b: __m512i) -> __m512i { _mm512_gf2p8mul_epi8(a, b) }
 
         fn shuffle(self, a: __m512i, indices: __m512i) -> __m512i { _mm512_shuffle_epi8(a, indices) }
@@ -90,4 +92,10 @@ impl GfniInstructions for Avx512Gfni {
             _mm512_gf2p8affineinv_epi64_epi8::<0>(a, self.splat_word(IDENTITY))
         }
     }
+}
+
+integer_lanes! {
+    Avx512Gfni, __m512i:
+    _mm512_set1_epi32, _mm512_add_epi8, _mm512_sub_epi8, _mm512_min_epu8,
+    _mm512_maddubs_epi16, _mm512_add_epi16, _mm512_mullo_epi16, _mm512_mulhi_epu16
 }

@@ -1,6 +1,7 @@
 //! Vectors of two machine words, for any processor.
 
 use super::{Proof, Sealed, Simd};
+use crate::arithmetic::prime::IntegerLanes;
 use crate::opaque;
 
 /// The token of the portable back end, which needs no proof.
@@ -89,5 +90,65 @@ impl Simd for Portable {
         word |= word.rotate_left(16);
         word |= word.rotate_left(32);
         [word; 2]
+    }
+}
+
+/// Applies `operation` to each pair of lanes, as a little-endian integer.
+#[inline(always)]
+fn zip_pairs(a: [u64; 2], b: [u64; 2], operation: impl Fn(u16, u16) -> u16) -> [u64; 2] {
+    let (mut a, b): ([u16; 8], [u16; 8]) = (bytemuck::cast(a), bytemuck::cast(b));
+    for (a, b) in a.iter_mut().zip(b) {
+        *a = operation(u16::from_le(*a), u16::from_le(b)).to_le();
+    }
+    bytemuck::cast(a)
+}
+
+#[inline(always)]
+fn zip_bytes(a: [u64; 2], b: [u64; 2], operation: impl Fn(u8, u8) -> u8) -> [u64; 2] {
+    let (a, b): ([u8; 16], [u8; 16]) = (bytemuck::cast(a), bytemuck::cast(b));
+    bytemuck::cast(core::array::from_fn::<u8, 16, _>(|i| operation(a[i], b[i])))
+}
+
+impl IntegerLanes for Portable {
+    #[inline]
+    fn splat_quad(self, quad: u32) -> [u64; 2] {
+        bytemuck::cast([quad.to_le(); 4])
+    }
+
+    #[inline]
+    fn add_bytes(self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
+        zip_bytes(a, b, u8::wrapping_add)
+    }
+
+    #[inline]
+    fn sub_bytes(self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
+        zip_bytes(a, b, u8::wrapping_sub)
+    }
+
+    #[inline]
+    fn subtract_if_possible(self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
+        let difference = self.sub_bytes(a, b);
+        let negative = difference.map(|word| (opaque(word & HIGH_BITS) >> 7).wrapping_mul(0xff));
+        self.add_bytes(difference, self.and(b, negative))
+    }
+
+    #[inline]
+    fn dot_pairs(self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
+        zip_pairs(a, b, |a, b| ((a & 0xff) * (b & 0xff)).wrapping_add((a >> 8) * (b >> 8)))
+    }
+
+    #[inline]
+    fn add_pairs(self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
+        zip_pairs(a, b, u16::wrapping_add)
+    }
+
+    #[inline]
+    fn low_products(self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
+        zip_pairs(a, b, u16::wrapping_mul)
+    }
+
+    #[inline]
+    fn high_products(self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
+        zip_pairs(a, b, |a, b| ((u32::from(a) * u32::from(b)) >> 16) as u16)
     }
 }

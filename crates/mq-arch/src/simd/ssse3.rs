@@ -55,9 +55,6 @@ impl ByteShuffle for Ssse3 {
 
         fn keep_if(self, a: __m128i, flags: __m128i) -> __m128i { _mm_sign_epi8(a, flags) }
 
-        fn subtract_if_possible(self, a: __m128i, b: __m128i) -> __m128i {
-            _mm_min_epu8(a, _mm_sub_epi8(a, b))
-        }
     }
 
     #[inline(always)]
@@ -78,4 +75,10 @@ impl ByteShuffle for Ssse3 {
         }
         a
     }
+}
+
+integer_lanes! {
+    Ssse3, __m128i:
+    _mm_set1_epi32, _mm_add_epi8, _mm_sub_epi8, _mm_min_epu8,
+    _mm_maddubs_epi16, _mm_add_epi16, _mm_mullo_epi16, _mm_mulhi_epu16
 }

@@ -4,7 +4,7 @@ use core::fmt;
 
 use mq_arch::{Arithmetic, Kernel, MAX_LANES, Simd, with_scratch};
 use mq_field::kernels::{add_vector, combinations, dot, first_lanes};
-use mq_field::{Error, Multipliers, add_product};
+use mq_field::{Error, Multipliers, add_packed_product};
 
 use super::{Layer, Linearized};
 use crate::shape::Cursor;
@@ -78,7 +78,7 @@ impl<'a> Differential<'a> {
         let entry_len = self.layer.shape().entry_len();
         let (by_vinegar, columns) =
             self.sums[..variables * entry_len].split_at_mut(split * entry_len);
-        add_product(packing, split, oil_space, by_vinegar, columns)?;
+        add_packed_product(packing, split, oil_space, by_vinegar, columns)?;
         let constant = &mut self.value[..entry_len];
         packing.clear_spare_bits(equations, constant);
         Ok(Linearized { columns, constant, spare: by_vinegar })

@@ -2,7 +2,7 @@
 
 use mq_arch::{AlignedBytes, Arithmetic, Kernel, Simd, with_scratch};
 use mq_field::kernels::{add_truncated, first_lanes, load_padded};
-use mq_field::{Error, Layout, Matrix, MatrixMut, Product, Support};
+use mq_field::{Error, Layout, Panels, PanelsMut, Product, Support};
 use zeroize::Zeroize;
 
 use super::{Layer, Linearized};
@@ -67,7 +67,7 @@ impl Trapdoor {
     }
 
     /// P1 and S.
-    fn matrices(&self) -> Result<[Matrix<'_>; 2], Error> {
+    fn matrices(&self) -> Result<[Panels<'_>; 2], Error> {
         let (s, p1) = self.storage.split_at(self.s.storage_len());
         Ok([self.p1.matrix(&p1[..self.p1.storage_len()])?, self.s.matrix(s)?])
     }
@@ -124,9 +124,9 @@ impl Drop for Trapdoor {
 
 /// Adds Aᵀ·O to `sum`. A matrix is multiplied from the left, so this is found as (Oᵀ·A)ᵀ.
 fn add_transposed_product(
-    sum: &mut MatrixMut<'_>,
+    sum: &mut PanelsMut<'_>,
     oil_space: &[u8],
-    a: Matrix<'_>,
+    a: Panels<'_>,
 ) -> Result<(), Error> {
     a.premultiply(oil_space, &mut |column| sum.add_to_column(column.index, 0, column.entries))
 }
@@ -136,7 +136,7 @@ fn write_folded_product(
     shape: Shape,
     system: &mut [u8],
     oil_space: &[u8],
-    a: Matrix<'_>,
+    a: Panels<'_>,
 ) -> Result<(), Error> {
     a.premultiply(oil_space, &mut |Product { index, multipliers, entries }| {
         multipliers.run(FoldRow { shape, index, entries, system });

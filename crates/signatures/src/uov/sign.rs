@@ -36,11 +36,12 @@ impl Try<'_> {
         equations: Linearized<'_>,
         oil_space: &[u8],
     ) -> Result<(), mq_eval::Error> {
-        let (layer, Linearized { columns, constant, spare }) = (self.parameters.layer, equations);
+        let layer = self.parameters.layer;
+        let Linearized { columns, constant: target, spare } = equations.equal_to(self.t)?;
         let (field, m) = (layer.oil().packing(), layer.oil().variables());
-        field.subtract_from(self.t, constant)?;
         // The outcome is the only thing about a try that the running time reveals.
-        if mq_solver::solve_in(spare, field, m, columns, constant, self.x)? == Outcome::Solved {
+        if mq_solver::solve_packed_in(spare, field, m, columns, target, self.x)? == Outcome::Solved
+        {
             layer.lift(oil_space, self.w, self.x, self.s)?;
             self.solved = true;
         }

@@ -2,7 +2,7 @@
 
 use mq_arch::{Arithmetic, Kernel, MAX_LANES, Simd};
 
-use super::{Line, Matrix, PANEL};
+use super::{Line, PANEL, Panels};
 
 /// The vectors that share one pass over the matrix. From eight on, the multiplications take longer
 /// than reading the matrix, even from the last-level cache.
@@ -12,7 +12,7 @@ pub(super) const GROUP: usize = 8;
 const PREFETCH_DISTANCE: usize = 2048;
 
 pub(super) struct Multiply<'a> {
-    pub(super) matrix: Matrix<'a>,
+    pub(super) matrix: Panels<'a>,
     /// The number of vectors, at most [`GROUP`].
     pub(super) count: usize,
     /// For each vector, a prepared scalar for each row, padded to a multiple of eight.
@@ -40,7 +40,9 @@ impl Kernel for Multiply<'_> {
                 };
             }
             let left = self.count - first;
-            first += if const { A::Simd::REGISTERS >= 32 && A::Simd::LANES == 64 } {
+            first += if const { A::Simd::REGISTERS >= 16 && size_of::<A::Sum>() > A::Simd::LANES } {
+                if left >= 4 { pass!(4, 1, 2, false) } else { pass!(1, 2, 2, false) }
+            } else if const { A::Simd::REGISTERS >= 32 && A::Simd::LANES == 64 } {
                 match left {
                     _ if in_blocks => pass!(8, 2, 4, true),
                     8.. => pass!(8, 2, 2, false),
@@ -88,7 +90,7 @@ impl Multiply<'_> {
 /// XOR can add two terms at once.
 ///
 /// `IN_BLOCKS` halves the multiplications over GF(16). The nibbles of two rows are transposed, which
-/// puts two elements of one column in each byte. A [block](Arithmetic::block) turns those into their
+/// puts two elements of one column in each byte. A [block](mq_arch::Products::block) turns those into their
 /// terms for two products, and transposing the sums separates the two again.
 struct Tile<const HEIGHT: usize, const WIDTH: usize, const DEPTH: usize, const IN_BLOCKS: bool>;
 
@@ -102,7 +104,7 @@ impl<const HEIGHT: usize, const WIDTH: usize, const DEPTH: usize, const IN_BLOCK
     /// Multiplies `HEIGHT` vectors from number `first` on, and returns `HEIGHT`.
     #[inline(always)]
     fn pass<A: Arithmetic>(a: A, job: &mut Multiply<'_>, first: usize) -> usize {
-        let (Matrix { layout, lines }, stride, panels) =
+        let (Panels { layout, lines }, stride, panels) =
             (job.matrix, job.stride(), job.matrix.layout.panels.len());
         let scalars: &[A::Scalar] =
             bytemuck::cast_slice(if IN_BLOCKS { job.blocks } else { job.scalars });
@@ -121,7 +123,9 @@ impl<const HEIGHT: usize, const WIDTH: usize, const DEPTH: usize, const IN_BLOCK
             for tile in 0..PANEL / (WIDTH * A::Simd::LANES) {
                 let start = tile * WIDTH * A::Simd::LANES;
                 let mut sums = [[a.empty_sum(); WIDTH]; HEIGHT];
+                let mut terms = 0;
                 for step in 0..steps.len() {
+                    a.make_room(sums.as_flattened_mut(), &mut terms, DEPTH);
                     let operands = Self::operands(a, &steps[step], start);
                     for i in 0..HEIGHT {
                         for j in 0..WIDTH {

@@ -2,7 +2,7 @@
 
 use mq_arch::{Arithmetic, Backend, Kernel, MAX_LANES, Simd, with_scratch};
 
-use super::{Line, Matrix, PANEL, Product, tiles};
+use super::{Line, PANEL, Panels, Product, tiles};
 use crate::{Error, Multipliers};
 
 /// Rows that have the same scalar, in order. Spare places hold [`NO_ROW`].
@@ -10,7 +10,7 @@ type Group = [u16; 4];
 
 const NO_ROW: u16 = u16::MAX;
 
-impl Matrix<'_> {
+impl Panels<'_> {
     /// Does as [`premultiply`](Self::premultiply) for `vectors` that are public.
     ///
     /// Without GFNI a product costs seven instructions, and a sum costs one. In a small field many
@@ -83,7 +83,7 @@ fn group_rows(elements: impl Iterator<Item = u8>, groups: &mut [Group]) -> &[Gro
 }
 
 struct MultiplyGroups<'a> {
-    matrix: Matrix<'a>,
+    matrix: Panels<'a>,
     multipliers: &'a Multipliers<'a>,
     groups: &'a [Group],
     product: &'a mut [u8],
@@ -94,7 +94,7 @@ impl Kernel for MultiplyGroups<'_> {
 
     #[inline(always)]
     fn run<A: Arithmetic>(self, a: A) {
-        let (Matrix { layout, lines }, scalars) = (self.matrix, self.multipliers.scalars::<A>());
+        let (Panels { layout, lines }, scalars) = (self.matrix, self.multipliers.scalars::<A>());
         let (simd, lanes) = (a.simd(), A::Simd::LANES);
         let (width, mut started) = (if lanes == MAX_LANES { 2 } else { 4 }, 0);
         for (panel, product) in layout.panels.iter().zip(self.product.as_chunks_mut::<PANEL>().0) {

@@ -1,4 +1,4 @@
-//! Gauss-Jordan elimination in constant time.
+//! Gauss-Jordan elimination of a small packed system, in constant time.
 //!
 //! The matrix is held by columns, with one row in each lane. A secret choice of pivot is then a
 //! secret *lane*, which a shuffle reads in constant time, and no rows are ever swapped or added
@@ -13,7 +13,7 @@ use mq_arch::{Arithmetic, Backend, Kernel, MAX_LANES, Simd, Vector, opaque, with
 use mq_field::kernels::load_padded;
 use mq_field::{Error, Packing};
 
-/// The most unknowns that [`solve`] takes.
+/// The most unknowns that [`solve_packed`] takes.
 pub const MAX_UNKNOWNS: usize = 128;
 
 /// Whether a square system had exactly one solution.
@@ -34,23 +34,23 @@ pub enum Outcome {
 /// # Errors
 ///
 /// If a length is wrong, or `unknowns` is not from 1 to [`MAX_UNKNOWNS`].
-pub fn solve(
+pub fn solve_packed(
     packing: Packing,
     unknowns: usize,
     columns: &[u8],
     target: &[u8],
     x: &mut [u8],
 ) -> Result<Outcome, Error> {
-    solve_in(&mut [], packing, unknowns, columns, target, x)
+    solve_packed_in(&mut [], packing, unknowns, columns, target, x)
 }
 
-/// Does as [`solve`], but to save stack works in `spare` if that is large enough, as 128 bytes for
+/// Does as [`solve_packed`], but to save stack works in `spare` if that is large enough, as 128 bytes for
 /// each unknown and 192 more always are. Wiping `spare` is then up to the caller.
 ///
 /// # Errors
 ///
 /// The same.
-pub fn solve_in(
+pub fn solve_packed_in(
     spare: &mut [u8],
     packing: Packing,
     unknowns: usize,

@@ -4,11 +4,11 @@ use core::ops::Range;
 
 use mq_arch::{Arithmetic, Backend, Kernel, Simd};
 
-use super::{Layout, Line, Matrix, MatrixMut, PANEL, Support};
+use super::{Layout, Line, PANEL, Panels, PanelsMut, Support};
 use crate::Error;
 use crate::kernels::{add_mapped, add_vector, first_lanes};
 
-impl MatrixMut<'_> {
+impl PanelsMut<'_> {
     /// Adds `entries` to those of `row`, from `first_column` on.
     ///
     /// # Errors
@@ -44,7 +44,7 @@ impl MatrixMut<'_> {
     }
 }
 
-impl Matrix<'_> {
+impl Panels<'_> {
     /// Copies the entries of `row`, from `first_column` on, to fill `entries`.
     ///
     /// # Errors

@@ -5,11 +5,11 @@ use core::fmt;
 use mq_arch::with_scratch;
 
 use super::tiles::{GROUP, Multiply};
-use super::{Matrix, PANEL};
+use super::{PANEL, Panels};
 use crate::multipliers::Preparer;
 use crate::{Error, Multipliers};
 
-/// One result of [`Matrix::premultiply`].
+/// One result of [`Panels::premultiply`].
 pub struct Product<'a> {
     /// Which of the vectors was multiplied.
     pub index: usize,
@@ -25,7 +25,7 @@ impl fmt::Debug for Product<'_> {
     }
 }
 
-impl Matrix<'_> {
+impl Panels<'_> {
     /// Multiplies each of `vectors` by the matrix, lends the result to `receive`, and wipes it.
     ///
     /// The vectors lie end to end, and each has one element for each row. Spare bits in the entries

@@ -1,6 +1,6 @@
 //! Elimination against the model.
 
-use mq_solver::{MAX_UNKNOWNS, Outcome, solve};
+use mq_solver::{MAX_UNKNOWNS, Outcome, solve_packed};
 use mq_testing::differential::{FIELDS, solver};
 use mq_testing::{bytes, model};
 use proptest::prelude::*;
@@ -56,7 +56,7 @@ proptest! {
 fn wrong_sizes_are_named() {
     let message = |n, lens: [usize; 3]| {
         let [columns, target, mut x] = lens.map(|len| vec![1; len]);
-        solve(FIELDS[1].0, n, &columns, &target, &mut x).unwrap_err().to_string()
+        solve_packed(FIELDS[1].0, n, &columns, &target, &mut x).unwrap_err().to_string()
     };
     assert_eq!(message(0, [0; 3]), "the number of unknowns must be from 1 to 128, found 0");
     assert_eq!(message(129, [0; 3]), "the number of unknowns must be from 1 to 128, found 129");
