@@ -11,7 +11,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .configure_from_args();
     for contest in mq_benches::contests()? {
         let mut group = criterion.benchmark_group(contest.name);
-        for mut contender in contest.contenders {
+        for mut contender in (contest.contenders)() {
             group.throughput(Throughput::Elements(contender.per_call as u64));
             group.bench_function(contender.name, |bencher| bencher.iter(&mut contender.run));
         }

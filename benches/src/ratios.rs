@@ -38,6 +38,10 @@ fn median(mut times: Vec<f64>) -> f64 {
     times[times.len() / 2]
 }
 
+fn four_digits(time: f64) -> String {
+    format!("{time:.*}", (3.0 - time.log10().floor()).max(0.0) as usize)
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let Arguments { filters, turns } = Arguments::parse();
     let mut contests = mq_benches::contests()?;
@@ -46,21 +50,22 @@ fn main() -> Result<(), Box<dyn Error>> {
     });
 
     println!("back end: {}", mq_signatures::Backend::active());
-    println!("{:22}{:>10}  {:16}{:>10}{:>9}", "", "mq µs", "peer", "peer µs", "ratio");
-    for mut contest in contests {
-        let mut times = vec![Vec::new(); contest.contenders.len()];
+    println!("{:30}{:>12}  {:34}{:>12}{:>10}", "", "mq µs", "peer", "peer µs", "ratio");
+    for contest in contests {
+        let mut contenders = (contest.contenders)();
+        let mut times = vec![Vec::new(); contenders.len()];
         for _ in 0..turns {
-            for (contender, times) in contest.contenders.iter_mut().zip(&mut times) {
+            for (contender, times) in contenders.iter_mut().zip(&mut times) {
                 times.push(take_turn(contender));
             }
         }
         let times: Vec<f64> = times.into_iter().map(median).collect();
-        let ours = format!("{:22}{:10.2}", contest.name, times[0]);
+        let ours = format!("{:30}{:>12}", contest.name, four_digits(times[0]));
         if times.len() == 1 {
             println!("{ours}");
         }
-        for (peer, time) in contest.contenders.iter().zip(&times).skip(1) {
-            println!("{ours}  {:16}{time:10.2}{:8.2}×", peer.name, time / times[0]);
+        for (peer, &time) in contenders.iter().zip(&times).skip(1) {
+            println!("{ours}  {:34}{:>12}{:9.2}×", peer.name, four_digits(time), time / times[0]);
         }
     }
     Ok(())

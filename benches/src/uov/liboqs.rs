@@ -2,15 +2,14 @@
 
 use oqs::sig::{Algorithm, Sig};
 
-use crate::{Contender, MESSAGES, Operation, message};
+use super::{Entrant, MESSAGES, Operation, message};
 
 const NAME: &str = "liboqs";
 
-pub(crate) fn contenders() -> Vec<Contender> {
+pub(super) fn entrants() -> Vec<Entrant> {
     oqs::init();
     let classic = Sig::new(Algorithm::UovOvIs).unwrap();
-    let mut all =
-        vec![Contender::new(NAME, Operation::Keygen, move |_| classic.keypair().unwrap())];
+    let mut all = vec![Entrant::new(NAME, Operation::Keygen, move |_| classic.keypair().unwrap())];
     all.extend(sign_and_verify(Algorithm::UovOvIs, Operation::Sign, Operation::Verify));
     all.extend(sign_and_verify(
         Algorithm::UovOvIsPkcSkc,
@@ -20,14 +19,14 @@ pub(crate) fn contenders() -> Vec<Contender> {
     all
 }
 
-fn sign_and_verify(format: Algorithm, sign: Operation, verify: Operation) -> [Contender; 2] {
+fn sign_and_verify(format: Algorithm, sign: Operation, verify: Operation) -> [Entrant; 2] {
     let (signer, verifier) = (Sig::new(format).unwrap(), Sig::new(format).unwrap());
     let (public, secret) = signer.keypair().unwrap();
     let signatures: Vec<_> =
         (0..MESSAGES).map(|i| signer.sign(&message(i), &secret).unwrap()).collect();
     [
-        Contender::new(NAME, sign, move |i| signer.sign(&message(i), &secret).unwrap()),
-        Contender::new(NAME, verify, move |i| {
+        Entrant::new(NAME, sign, move |i| signer.sign(&message(i), &secret).unwrap()),
+        Entrant::new(NAME, verify, move |i| {
             verifier.verify(&message(i), &signatures[i], &public).unwrap()
         }),
     ]

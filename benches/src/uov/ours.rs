@@ -5,10 +5,11 @@ use std::rc::Rc;
 use mq_signatures::signature::{Keypair, Signer, Verifier};
 use mq_signatures::{Generate, Scheme, SigningKey, SysRng, VerifyingKey};
 
-use crate::{Contender, MESSAGES, Operation, message};
+use super::{Entrant, MESSAGES, Operation, message};
+use crate::Contender;
 
 /// Our contenders, and the rival of a batch: the same signatures, one by one.
-pub(crate) fn contenders<S: Scheme>() -> (Vec<Contender>, Contender) {
+pub(super) fn entrants<S: Scheme>() -> (Vec<Entrant>, Entrant) {
     let key = SigningKey::<S>::generate();
     let (seed, public) = (key.seed().to_vec(), key.verifying_key());
     let signed: Rc<[_]> = (0..MESSAGES).map(|i| (message(i), key.sign(&message(i)))).collect();
@@ -16,7 +17,7 @@ pub(crate) fn contenders<S: Scheme>() -> (Vec<Contender>, Contender) {
 
     let verify = |name, operation| {
         let (public, signed) = shared();
-        Contender::new(name, operation, move |i| public.verify(&signed[i].0, &signed[i].1).unwrap())
+        Entrant::new(name, operation, move |i| public.verify(&signed[i].0, &signed[i].1).unwrap())
     };
     let verify_once = {
         let (public, signed) = shared();
@@ -38,18 +39,15 @@ pub(crate) fn contenders<S: Scheme>() -> (Vec<Contender>, Contender) {
     };
     let compact = public.to_vec();
     let ours = vec![
-        Contender::new("mq", Operation::Keygen, keygen),
-        Contender::new("mq", Operation::Sign, move |i| key.sign(&message(i))),
+        Entrant::new("mq", Operation::Keygen, keygen),
+        Entrant::new("mq", Operation::Sign, move |i| key.sign(&message(i))),
         verify("mq", Operation::Verify),
-        Contender::new("mq", Operation::SignOnce, move |i| {
+        Entrant::new("mq", Operation::SignOnce, move |i| {
             mq_signatures::sign::<S, _>(&seed, &message(i), &mut SysRng).unwrap()
         }),
-        Contender::new("mq", Operation::VerifyOnce, verify_once),
-        Contender {
-            per_call: MESSAGES,
-            ..Contender::new("mq", Operation::VerifyBatch, verify_batch)
-        },
-        Contender::new("mq", Operation::LoadPublic, move |_| {
+        Entrant::new("mq", Operation::VerifyOnce, verify_once),
+        Entrant(Operation::VerifyBatch, Contender::new("mq", verify_batch).per_call(MESSAGES)),
+        Entrant::new("mq", Operation::LoadPublic, move |_| {
             VerifyingKey::<S>::try_from(&compact[..]).unwrap()
         }),
     ];

@@ -10,7 +10,7 @@ use libloading::Library;
 use mq_signatures::signature::Keypair;
 use mq_signatures::{Backend, Generate, Scheme, SigningKey};
 
-use crate::{Contender, MESSAGES, Operation, message};
+use super::{Entrant, MESSAGES, Operation, message};
 
 /// Room for any key, so that a library built for other sizes fails a check and corrupts nothing.
 const KEY_ROOM: usize = 4 << 20;
@@ -88,7 +88,7 @@ fn key_from(bytes: &[u8]) -> Vec<CacheLine> {
     key
 }
 
-pub(crate) fn contenders<S: Scheme>() -> Result<Vec<Contender>, Box<dyn Error>> {
+pub(super) fn entrants<S: Scheme>() -> Result<Vec<Entrant>, Box<dyn Error>> {
     let Some(folder) = std::env::var_os("PQOV_LIBS") else { return Ok(Vec::new()) };
     let (build, name) = match Backend::active().has_gfni() {
         true => ("gfni", "pqov, GFNI"),
@@ -102,7 +102,7 @@ pub(crate) fn contenders<S: Scheme>() -> Result<Vec<Contender>, Box<dyn Error>> 
     let (classic, compact) = (load("classic", "")?, load("pkc-skc", "_pkc_skc")?);
 
     let (mut public, mut secret) = (key_from(&[]), key_from(&[]));
-    let mut all = vec![Contender::new(name, Operation::Keygen, move |_| {
+    let mut all = vec![Entrant::new(name, Operation::Keygen, move |_| {
         classic.keypair(&mut public, &mut secret)
     })];
 
@@ -122,8 +122,8 @@ pub(crate) fn contenders<S: Scheme>() -> Result<Vec<Contender>, Box<dyn Error>> 
         let (secret, public) = (key_from(secret), key_from(public));
         let signatures: Vec<_> = (0..MESSAGES).map(|i| pqov.sign(&secret, &message(i))).collect();
         mq_signatures::verify::<S>(ours.as_ref(), &message(0), &signatures[0][..S::SIGNATURE_LEN])?;
-        all.push(Contender::new(name, sign, move |i| pqov.sign(&secret, &message(i))));
-        all.push(Contender::new(name, verify, move |i| {
+        all.push(Entrant::new(name, sign, move |i| pqov.sign(&secret, &message(i))));
+        all.push(Entrant::new(name, verify, move |i| {
             assert!(pqov.accepts(&public, &message(i), &signatures[i][..S::SIGNATURE_LEN]));
         }));
     }

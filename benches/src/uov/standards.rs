@@ -4,9 +4,9 @@ use ml_dsa::MlDsa44;
 use mq_signatures::Generate;
 use mq_signatures::signature::{Keypair, Signer, Verifier};
 
-use crate::{Contender, MESSAGES, Operation, message};
+use super::{Entrant, MESSAGES, Operation, message};
 
-pub(crate) fn contenders() -> Vec<Contender> {
+pub(super) fn entrants() -> Vec<Entrant> {
     let ed25519 = || ed25519_dalek::SigningKey::from_bytes(&Generate::generate());
     let mut all =
         Vec::from(through_traits::<_, ed25519_dalek::Signature>("ed25519-dalek", ed25519));
@@ -14,7 +14,7 @@ pub(crate) fn contenders() -> Vec<Contender> {
     all
 }
 
-fn through_traits<K, S: 'static>(name: &'static str, generate: fn() -> K) -> [Contender; 3]
+fn through_traits<K, S: 'static>(name: &'static str, generate: fn() -> K) -> [Entrant; 3]
 where
     K: Signer<S> + Keypair<VerifyingKey: Verifier<S>> + 'static,
 {
@@ -22,9 +22,9 @@ where
     let public = key.verifying_key();
     let signatures: Vec<S> = (0..MESSAGES).map(|i| key.sign(&message(i))).collect();
     [
-        Contender::new(name, Operation::Keygen, move |_| generate().verifying_key()),
-        Contender::new(name, Operation::Sign, move |i| key.sign(&message(i))),
-        Contender::new(name, Operation::Verify, move |i| {
+        Entrant::new(name, Operation::Keygen, move |_| generate().verifying_key()),
+        Entrant::new(name, Operation::Sign, move |i| key.sign(&message(i))),
+        Entrant::new(name, Operation::Verify, move |i| {
             public.verify(&message(i), &signatures[i]).unwrap()
         }),
     ]
