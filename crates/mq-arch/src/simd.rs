@@ -26,7 +26,19 @@ pub(crate) use intrinsics;
 /// Implements `IntegerLanes`, which is the same instructions at every width.
 #[cfg(target_arch = "x86_64")]
 macro_rules! integer_lanes {
-    ($token:ty, $v:ty: $splat:ident, $add:ident, $sub:ident, $min:ident, $dot:ident, $add_pairs:ident, $low:ident, $high:ident) => {
+    ($token:ty, $v:ty: $splat:ident, $add:ident, $sub:ident, $min:ident, $dot:ident, $add_pairs:ident, $low:ident, $feature:literal, $register:ident, $high:literal) => {
+        /// The intrinsic is written as a widening product, which in a loop the compiler turns into
+        /// seven instructions.
+        #[inline]
+        #[target_feature(enable = $feature)]
+        fn high_products(mut a: $v, b: $v) -> $v {
+            // SAFETY: the feature is enabled, and the instruction touches only these registers.
+            unsafe {
+                core::arch::asm!($high, inout($register) a, in($register) b, options(pure, nomem, nostack, preserves_flags));
+            }
+            a
+        }
+
         impl $crate::arithmetic::prime::IntegerLanes for $token {
             intrinsics! {
                 fn splat_quad(self, quad: u32) -> $v { $splat(quad as i32) }
@@ -36,7 +48,7 @@ macro_rules! integer_lanes {
                 fn dot_pairs(self, a: $v, b: $v) -> $v { $dot(a, b) }
                 fn add_pairs(self, a: $v, b: $v) -> $v { $add_pairs(a, b) }
                 fn low_products(self, a: $v, b: $v) -> $v { $low(a, b) }
-                fn high_products(self, a: $v, b: $v) -> $v { $high(a, b) }
+                fn high_products(self, a: $v, b: $v) -> $v { high_products(a, b) }
             }
         }
     };

@@ -42,22 +42,7 @@ pub trait Modulus<const N: usize>: Sized + 'static {
     /// The product modulo this polynomial. A special form can override it with a faster one.
     #[inline]
     fn multiply(a: &[Self::Base; N], b: &[Self::Base; N]) -> [Self::Base; N] {
-        let mut reversed = *b;
-        reversed.reverse();
-        let mut both = [[Self::Base::ZERO; N]; 2];
-        let product = both.as_flattened_mut();
-        for (t, term) in product[..2 * N - 1].iter_mut().enumerate() {
-            *term =
-                Field::dot(&a[t.saturating_sub(N - 1)..], &reversed[(N - 1).saturating_sub(t)..]);
-        }
-        for t in (N..2 * N - 1).rev() {
-            for &(exponent, number) in Self::LOW_TERMS {
-                let excess =
-                    if number == 1 { product[t] } else { product[t] * Field::from_number(number) };
-                product[t - N + exponent] -= excess;
-            }
-        }
-        both[0]
+        schoolbook::<Self, N>(a, b)
     }
 
     /// The p-th power, `times` over. A special form can override this too.
@@ -65,6 +50,25 @@ pub trait Modulus<const N: usize>: Sized + 'static {
     fn frobenius(element: Extension<Self, N>, times: usize) -> Extension<Self, N> {
         (0..times).fold(element, |power, _| power.pow_vartime(Self::Base::CHARACTERISTIC.into()))
     }
+}
+
+#[inline]
+fn schoolbook<M: Modulus<N>, const N: usize>(a: &[M::Base; N], b: &[M::Base; N]) -> [M::Base; N] {
+    let mut reversed = *b;
+    reversed.reverse();
+    let mut both = [[M::Base::ZERO; N]; 2];
+    let product = both.as_flattened_mut();
+    for (t, term) in product[..2 * N - 1].iter_mut().enumerate() {
+        *term = Field::dot(&a[t.saturating_sub(N - 1)..], &reversed[(N - 1).saturating_sub(t)..]);
+    }
+    for t in (N..2 * N - 1).rev() {
+        for &(exponent, number) in M::LOW_TERMS {
+            let excess =
+                if number == 1 { product[t] } else { product[t] * Field::from_number(number) };
+            product[t - N + exponent] -= excess;
+        }
+    }
+    both[0]
 }
 
 /// A polynomial over `M::Base` modulo `M`. Its coordinates and its encoding are those of its

@@ -156,19 +156,9 @@ impl<F: Field> Matrix<F> {
 
     /// The transpose.
     pub fn transposed(&self) -> Self {
-        // A band of rows stays in the cache while its columns are written out.
-        const BAND: usize = 64;
         let mut transposed =
             Self { rows: self.columns, columns: self.rows, elements: self.elements.clone() };
-        for (band, rows) in self.elements.chunks(BAND * self.columns.max(1)).enumerate() {
-            for j in 0..self.columns {
-                let column = rows.chunks_exact(self.columns).map(|row| row[j]);
-                transposed.row_mut(j)[band * BAND..]
-                    .iter_mut()
-                    .zip(column)
-                    .for_each(|(to, from)| *to = from);
-            }
-        }
+        transposed.view_mut().copy_transposed(self.view()).expect("the sizes are swapped");
         transposed
     }
 

@@ -154,6 +154,31 @@ impl<'a, F: Copy> ViewMut<'a, F> {
         (0..self.rows()).for_each(|i| self.row_mut(i).copy_from_slice(source.row(i)));
         Ok(())
     }
+
+    /// Overwrites this with the transpose of `source`.
+    ///
+    /// # Errors
+    ///
+    /// If their sizes do not fit together.
+    pub fn copy_transposed(&mut self, source: View<'_, F>) -> Result<(), Error> {
+        Error::check_dimension("the number of rows", self.rows(), source.columns())?;
+        Error::check_dimension("the number of columns", self.columns(), source.rows())?;
+        // Eight rows at a time, so that each row of this is visited an eighth as often.
+        let whole = source.rows() - source.rows() % 8;
+        for first in (0..whole).step_by(8) {
+            let rows: [_; 8] = core::array::from_fn(|i| &source.row(first + i)[..self.rows()]);
+            for j in 0..self.rows() {
+                self.row_mut(j)[first..first + 8]
+                    .iter_mut()
+                    .zip(&rows)
+                    .for_each(|(to, row)| *to = row[j]);
+            }
+        }
+        for i in whole..source.rows() {
+            source.row(i).iter().enumerate().for_each(|(j, &element)| self.row_mut(j)[i] = element);
+        }
+        Ok(())
+    }
 }
 
 impl<F: Field> ViewMut<'_, F> {

@@ -4,7 +4,7 @@ mod elimination;
 
 use alloc::{vec, vec::Vec};
 
-use mq_field::{Choice, Error, Field, Matrix, View};
+use mq_field::{Choice, Error, Field, Matrix, View, ViewMut};
 use zeroize::Zeroizing;
 
 use crate::{MAX_UNKNOWNS, Outcome, solve_packed};
@@ -170,14 +170,14 @@ fn solve_in_registers<F: Field>(a: &Matrix<F>, b: &[F]) -> Result<Option<Vec<F>>
         return Ok(None);
     }
     let len = packing.byte_len(n);
-    mq_arch::with_scratch([n, n * len, len, len], |[column, columns, target, packed_x]| {
-        for (j, packed) in columns.chunks_exact_mut(len).enumerate() {
-            column
-                .iter_mut()
-                .zip(rows.chunks_exact(n))
-                .for_each(|(element, row)| *element = row[j]);
-            packing.pack(column, packed);
-        }
+    let lens = [n * n, if len < n { n * len } else { 0 }, len, len];
+    mq_arch::with_scratch(lens, |[transposed, packed, target, packed_x]| {
+        ViewMut::new(n, n, transposed)?.copy_transposed(View::new(n, n, rows)?)?;
+        transposed
+            .chunks(n)
+            .zip(packed.chunks_mut(len))
+            .for_each(|(column, packed)| packing.pack(column, packed));
+        let columns = if len < n { packed } else { transposed };
         packing.pack(b, target);
         Ok((solve_packed(packing, n, columns, target, packed_x)? == Outcome::Solved).then(|| {
             let mut x = vec![F::ZERO; n];

@@ -119,5 +119,6 @@ impl GfniInstructions for Avx2Gfni {
 integer_lanes! {
     Avx2, __m256i:
     _mm256_set1_epi32, _mm256_add_epi8, _mm256_sub_epi8, _mm256_min_epu8,
-    _mm256_maddubs_epi16, _mm256_add_epi16, _mm256_mullo_epi16, _mm256_mulhi_epu16
+    _mm256_maddubs_epi16, _mm256_add_epi16, _mm256_mullo_epi16,
+    "avx2", ymm_reg, "vpmulhuw {0}, {0}, {1}"
 }

@@ -97,5 +97,6 @@ impl GfniInstructions for Avx512Gfni {
 integer_lanes! {
     Avx512Gfni, __m512i:
     _mm512_set1_epi32, _mm512_add_epi8, _mm512_sub_epi8, _mm512_min_epu8,
-    _mm512_maddubs_epi16, _mm512_add_epi16, _mm512_mullo_epi16, _mm512_mulhi_epu16
+    _mm512_maddubs_epi16, _mm512_add_epi16, _mm512_mullo_epi16,
+    "avx512bw", zmm_reg, "vpmulhuw {0}, {0}, {1}"
 }

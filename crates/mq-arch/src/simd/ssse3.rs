@@ -80,5 +80,6 @@ impl ByteShuffle for Ssse3 {
 integer_lanes! {
     Ssse3, __m128i:
     _mm_set1_epi32, _mm_add_epi8, _mm_sub_epi8, _mm_min_epu8,
-    _mm_maddubs_epi16, _mm_add_epi16, _mm_mullo_epi16, _mm_mulhi_epu16
+    _mm_maddubs_epi16, _mm_add_epi16, _mm_mullo_epi16,
+    "ssse3", xmm_reg, "pmulhuw {0}, {1}"
 }

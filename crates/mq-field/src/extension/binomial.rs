@@ -2,17 +2,17 @@
 
 use core::array;
 
-use mq_arch::{Arithmetic, Backend, Kernel, MAX_LANES, Simd};
+use super::{Extension, Modulus, schoolbook};
+use crate::Gfp;
 
-use super::{Extension, Modulus};
-use crate::{Gfp, Packing};
+const MAX_N: usize = 64;
 
 /// GF(31)\[t\] modulo t^`N` − 3. That is a field for `N` = 9, 10, 15, 18, 30 and 54, among others.
 pub type Gf31Power<const N: usize> = Extension<Binomial<31, 3>, N>;
 
-/// The modulus t^N − `A` over GF(`P`), for `P` up to 127 and N up to 64.
+/// The modulus t^N − `A` over GF(`P`), for N up to 64.
 ///
-/// A product is one pass of the vector back end, and the Frobenius map only moves and scales the
+/// A product reduces each coefficient only at the end, and the Frobenius map only moves and scales the
 /// coefficients. A reducible one is a compile-time error:
 ///
 /// ```compile_fail
@@ -67,17 +67,22 @@ impl<const P: u8, const A: u8, const N: usize> Modulus<N> for Binomial<P, A> {
     type Base = Gfp<P>;
 
     const LOW_TERMS: &[(usize, u128)] = {
-        assert!(P <= 127 && A < P && N <= MAX_LANES, "the binomial is out of range");
+        assert!(A < P && N <= MAX_N, "the binomial is out of range");
         assert!(is_irreducible(P as usize, A as usize, N), "the modulus is reducible");
         &[(0, (P - A) as u128)]
     };
 
     #[inline]
     fn multiply(a: &[Gfp<P>; N], b: &[Gfp<P>; N]) -> [Gfp<P>; N] {
-        let kernel =
-            Multiply::<N> { a: bytemuck::cast_ref(a), b: bytemuck::cast_ref(b), constant: A };
-        let product = Packing::of::<Gfp<P>>().run(Backend::active(), kernel);
-        array::from_fn(|i| Gfp(product[i]))
+        if const { (N + 1) * (P as usize - 1).pow(2) < 1 << 16 } {
+            bytemuck::cast(multiply_in_words::<P, N>(
+                bytemuck::cast_ref(a),
+                bytemuck::cast_ref(b),
+                A,
+            ))
+        } else {
+            schoolbook::<Self, N>(a, b)
+        }
     }
 
     #[inline]
@@ -87,37 +92,58 @@ impl<const P: u8, const A: u8, const N: usize> Modulus<N> for Binomial<P, A> {
     }
 }
 
-struct Multiply<'a, const N: usize> {
-    a: &'a [u8; N],
-    b: &'a [u8; N],
+/// Coefficients are 16 bits apart, four to a word. An integer product then multiplies two polynomials
+/// of four coefficients, and as long as no sum reaches 2¹⁶, nothing carries from one to the next.
+#[inline(always)]
+fn multiply_in_words<const P: u8, const N: usize>(
+    a: &[u8; N],
+    b: &[u8; N],
     constant: u8,
+) -> [u8; N] {
+    let words = N.div_ceil(4);
+    let spread = |bytes: &[u8; N], word: usize| {
+        let four = (0..4).fold(0, |four, i| {
+            four | u64::from(bytes.get(4 * word + i).copied().unwrap_or(0)) << (8 * i)
+        });
+        let halves = (four | four << 16) & 0xffff_0000_ffff;
+        (halves | halves << 8) & 0x00ff_00ff_00ff_00ff
+    };
+    let mut factors = [[0; MAX_N / 4]; 2];
+    for word in 0..words {
+        (factors[0][word], factors[1][word]) = (spread(a, word), spread(b, word));
+    }
+    let [a, b] = &factors;
+    let mut product = [0u64; MAX_N / 2 + 1];
+    for i in 0..words {
+        for j in 0..words {
+            let part = u128::from(a[i]).wrapping_mul(b[j].into());
+            product[i + j] = product[i + j].wrapping_add(part as u64);
+            product[i + j + 1] = product[i + j + 1].wrapping_add((part >> 64) as u64);
+        }
+    }
+    let mut result = [0; MAX_N];
+    for pair in 0..N.div_ceil(8) {
+        // Eight coefficients from number `first` on, which the compiler keeps in one vector.
+        let eight = |first: usize| -> [u16; 8] {
+            let word = |k: usize| {
+                ((u128::from(product[k + 1]) << 64 | u128::from(product[k])) >> (first % 4 * 16))
+                    as u64
+            };
+            bytemuck::cast([word(first / 4).to_le(), word(first / 4 + 1).to_le()])
+        };
+        let (low, high) = (eight(8 * pair), eight(N + 8 * pair));
+        for i in 0..8 {
+            let folded = reduce::<P>(u16::from_le(high[i])).wrapping_mul(constant.into());
+            result[8 * pair + i] = reduce::<P>(u16::from_le(low[i]).wrapping_add(folded)) as u8;
+        }
+    }
+    array::from_fn(|i| result[i])
 }
 
-impl<const N: usize> Kernel for Multiply<'_, N> {
-    type Output = [u8; MAX_LANES];
-
-    /// The coefficients of tⁱ·a are a window of A·a followed by a, so the product is the
-    /// combination of those windows with the coefficients of b.
-    #[inline(always)]
-    fn run<T: Arithmetic>(self, t: T) -> [u8; MAX_LANES] {
-        let (simd, lanes) = (t.simd(), T::Simd::LANES);
-        let (mut windows, mut product) = ([0; 3 * MAX_LANES], [0; MAX_LANES]);
-        let constant = t.factor(simd.splat(self.constant));
-        for start in (0..N).step_by(lanes) {
-            let part = t.operand(crate::kernels::load_padded(simd, &self.a[start..]));
-            simd.store(t.scale_lanes(&part, &constant), &mut windows[start..]);
-        }
-        windows[N..2 * N].copy_from_slice(self.a);
-        let mut scalars = [[bytemuck::Zeroable::zeroed(); 8]; 8];
-        t.prepare(self.b, &mut scalars[..N.div_ceil(8)]);
-        for start in (0..N).step_by(lanes) {
-            let (mut sum, mut terms) = ([t.empty_sum()], 0);
-            for (i, scalar) in scalars.as_flattened()[..N].iter().enumerate() {
-                t.make_room(&mut sum, &mut terms, 1);
-                t.mul_add(&mut sum[0], &t.operand(simd.load(&windows[N - i + start..])), scalar);
-            }
-            simd.store(t.reduce(&sum[0]), &mut product[start..]);
-        }
-        product
-    }
+/// Barrett reduction, and then once more `P` off if that leaves the top bit clear.
+#[inline(always)]
+fn reduce<const P: u8>(value: u16) -> u16 {
+    let quotient = ((u32::from(value) * (65_536 / u32::from(P))) >> 16) as u16;
+    let less = value.wrapping_sub(quotient.wrapping_mul(P.into())).wrapping_sub(P.into());
+    less.wrapping_add(u16::from(P) & (less as i16 >> 15) as u16)
 }

@@ -137,7 +137,8 @@ impl ProductKernel for AddProduct<'_, '_> {
                         bytes: &mut sum.bytes[(first_row + row) * sum.stride..],
                         stride: sum.stride,
                     };
-                    if rows - row >= GROUP {
+                    // Under four terms, sharing loads does not repay visiting four rows of the sum.
+                    if rows - row >= GROUP && (depth >= 4 || width < 4 * A::Simd::LANES) {
                         let lists: [_; GROUP] = array::from_fn(|i| list(row + i));
                         a.frame(
                             #[inline(always)]

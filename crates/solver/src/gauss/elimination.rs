@@ -11,6 +11,7 @@
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
+use mq_arch::opaque;
 use mq_field::{Choice, Error, Field, Matrix, View, add_scaled};
 use zeroize::{Zeroize, Zeroizing};
 
@@ -19,7 +20,7 @@ use super::Gauss;
 /// Marks a row that has given no pivot.
 pub(super) const NONE: u32 = u32::MAX;
 
-/// The columns in a strip. With W, a row of bytes is then one of the widest vectors.
+/// The columns in a strip.
 const STRIP: usize = 32;
 
 /// A matrix in reduced echelon form, but for the order of its rows.
@@ -54,80 +55,140 @@ impl<F: Field> Reduced<F> {
         for first in (0..unknowns).step_by(STRIP) {
             let (width, later) =
                 (STRIP.min(unknowns - first), unknowns.min(first + STRIP)..columns);
-            let mut strip = Matrix::zero(rows, 2 * width)?;
+            let (mut strip, mut units) =
+                (Matrix::zero(2 * width, rows)?, Matrix::zero(width, rows)?);
             strip
                 .view_mut()
-                .part(0..rows, 0..width)
-                .copy_from(reduced.matrix.view().part(0..rows, first..later.start))?;
-            reduced.eliminate_strip(gauss, &mut strip, first)?;
+                .part(0..width, 0..rows)
+                .copy_transposed(reduced.matrix.view().part(0..rows, first..later.start))?;
+            reduced.eliminate_strip(gauss, &mut strip, &mut units, first)?;
 
-            let matrix = &mut reduced.matrix;
+            let (matrix, mut w) = (&mut reduced.matrix, Matrix::zero(rows, width)?);
             matrix
                 .view_mut()
                 .part(0..rows, first..later.start)
-                .copy_from(strip.view().part(0..rows, 0..width))?;
-            let pivot_rows = gauss.gather(
-                &reduced.pivot_columns,
-                first..later.start,
-                matrix.view().part(0..rows, later.clone()),
-            )?;
-            matrix
-                .view_mut()
-                .part(0..rows, later)
-                .add_product(strip.view().part(0..rows, width..2 * width), pivot_rows.view())?;
+                .copy_transposed(strip.view().part(0..width, 0..rows))?;
+            w.view_mut().copy_transposed(strip.view().part(width..2 * width, 0..rows))?;
+            let rest = matrix.view().part(0..rows, later.clone());
+            let pivot_rows = match gauss {
+                Gauss::Vartime => gauss.gather(&reduced.pivot_columns, first..later.start, rest)?,
+                Gauss::ConstantTime => {
+                    let mut product = Matrix::zero(width, later.len())?;
+                    product.view_mut().add_product(units.view(), rest).map(|()| product)?
+                }
+            };
+            matrix.view_mut().part(0..rows, later).add_product(w.view(), pivot_rows.view())?;
         }
         Ok(reduced)
     }
 
+    /// The rows of `strip` are its columns and then those of W. Those of `units` get each e.
     fn eliminate_strip(
         &mut self,
         gauss: Gauss,
         strip: &mut Matrix<F>,
+        units: &mut Matrix<F>,
         first: usize,
     ) -> Result<(), Error> {
-        let (rows, width) = (strip.rows(), strip.columns() / 2);
-        let (mut column, mut step) = (Matrix::zero(rows, 1)?, Matrix::zero(1, 2 * width)?);
+        let (width, rows) = (units.rows(), units.columns());
+        let [mut step, mut pivot_row] = [Matrix::zero(1, rows)?, Matrix::zero(1, width + 1)?];
         for c in 0..width {
-            let elements = strip.elements().chunks_exact(2 * width).map(|row| row[c]);
-            column.elements_mut().iter_mut().zip(elements).for_each(|(to, from)| *to = from);
-            let is_odd = self.take_pivot(gauss, column.elements_mut(), (first + c) as u32);
-
-            // Without a pivot this row is zero, as is the inverse, and so the step does nothing.
-            let mut pivot_row =
-                gauss.gather(&self.pivot_columns, first + c..first + c + 1, strip.view())?;
-            let pivot = pivot_row[(0, c)];
+            let place = self.find_pivot(gauss, strip.row(c));
+            let is_odd = self.record_pivot(gauss, place, (first + c) as u32, units.row_mut(c));
+            // The step changes this column, the later ones, and those of W up to its own.
+            let active = c..width + c + 1;
+            for (element, column) in pivot_row.elements_mut().iter_mut().zip(active.clone()) {
+                *element = match gauss {
+                    Gauss::Vartime => {
+                        strip.row(column).get(place as usize).copied().unwrap_or(F::ZERO)
+                    }
+                    Gauss::ConstantTime => pick(strip.row(column), units.row(c)),
+                };
+            }
+            let pivot = pivot_row[(0, 0)];
             self.determinant *= pivot.select(-pivot, is_odd);
-            pivot_row[(0, width + c)] = F::ONE;
+            pivot_row[(0, width)] = F::ONE;
+
+            // Without a pivot the inverse is 0, and so the step does nothing.
+            let inverse = pivot.invert_or_zero();
             step.elements_mut().fill(F::ZERO);
-            add_scaled(step.elements_mut(), -pivot.invert_or_zero(), pivot_row.elements())?;
-            strip.view_mut().add_product(column.view(), step.view())?;
+            add_scaled(step.elements_mut(), inverse, units.row(c))?;
+            add_scaled(step.elements_mut(), -inverse, strip.row(c))?;
+            strip
+                .view_mut()
+                .part(active, 0..rows)
+                .add_product(View::of_column(pivot_row.elements()), step.view())?;
         }
         Ok(())
     }
 
-    /// Records the pivot of `column`, if it has one, and subtracts e. Returns whether an odd number of
-    /// rows without a pivot lie above it, which flips the sign of the determinant.
-    fn take_pivot(&mut self, gauss: Gauss, column: &mut [F], number: u32) -> Choice {
-        let (mut searching, mut is_odd) = (Choice::TRUE, Choice::FALSE);
-        let rows =
-            column.iter_mut().zip(self.pivot_columns.iter_mut()).zip(self.pivot_numbers.iter_mut());
-        for ((element, pivot_column), pivot_number) in rows {
-            if gauss == Gauss::Vartime && *pivot_column != NONE {
-                continue;
-            }
-            let is_candidate = searching & Choice::from_u32_eq(*pivot_column, NONE);
-            let is_pivot = is_candidate & !element.is_zero();
-            *pivot_column = is_pivot.select_u32(*pivot_column, number);
-            *pivot_number = is_pivot.select_u32(*pivot_number, self.rank);
-            *element -= F::ZERO.select(F::ONE, is_pivot);
-            is_odd ^= is_candidate & !is_pivot;
-            searching &= !is_pivot;
-            if gauss == Gauss::Vartime && !searching.to_bool() {
-                break;
-            }
+    /// The first row without a pivot in which `column` is not zero, or [`NONE`].
+    fn find_pivot(&self, gauss: Gauss, column: &[F]) -> u32 {
+        let rows = column.iter().zip(self.pivot_columns.iter()).zip(0..column.len() as u32);
+        match gauss {
+            Gauss::Vartime => rows
+                .into_iter()
+                .find(|&((&element, &key), _)| key == NONE && element != F::ZERO)
+                .map_or(NONE, |row| row.1),
+            Gauss::ConstantTime => rows.rev().fold(NONE, |found, ((element, &key), i)| {
+                let is_candidate =
+                    mask(key == NONE) & u32::from(element.is_zero().to_u8()).wrapping_sub(1);
+                found ^ (found ^ i) & is_candidate
+            }),
         }
-        self.rank += u32::from((!searching).to_u8());
-        is_odd
+    }
+
+    /// Writes e to `unit`. Returns whether an odd number of rows without a pivot lie above `place`,
+    /// which flips the sign of the determinant.
+    fn record_pivot(&mut self, gauss: Gauss, place: u32, column: u32, unit: &mut [F]) -> Choice {
+        let is_above = |(&key, i): (&u32, u32)| u32::from((key == NONE) & (i < place));
+        let above = self
+            .pivot_columns
+            .iter()
+            .zip(0..unit.len() as u32)
+            .map(is_above)
+            .fold(0, |parity, bit| parity ^ bit);
+        let visited = match gauss {
+            Gauss::Vartime => {
+                unit.len().min(place as usize)..unit.len().min((place as usize).saturating_add(1))
+            }
+            Gauss::ConstantTime => 0..unit.len(),
+        };
+        let (columns, numbers, rank) = (
+            &mut self.pivot_columns[..unit.len()],
+            &mut self.pivot_numbers[..unit.len()],
+            self.rank,
+        );
+        for i in visited {
+            let is_pivot = mask(i as u32 == place);
+            columns[i] &= column | !is_pivot;
+            numbers[i] &= rank | !is_pivot;
+            unit[i] = F::ZERO.select(F::ONE, Choice::from_u32_lsb(is_pivot));
+        }
+        self.rank += mask(place != NONE) & 1;
+        Choice::from_u32_lsb(above)
+    }
+}
+
+/// All ones if `condition` holds, out of the compiler's sight.
+#[inline]
+fn mask(condition: bool) -> u32 {
+    opaque(u64::from(condition).wrapping_neg()) as u32
+}
+
+/// The element of `vector` where `unit` is 1, or 0 if it is 0 throughout.
+#[inline]
+fn pick<F: Field>(vector: &[F], unit: &[F]) -> F {
+    let mut picked = [F::ZERO];
+    match (F::as_bytes(vector), F::as_bytes(unit), F::as_bytes_mut(&mut picked)) {
+        (Some(vector), Some(unit), Some([byte])) => {
+            *byte = vector
+                .iter()
+                .zip(unit)
+                .fold(0, |all, (element, flag)| all | element & flag.wrapping_neg());
+            picked[0]
+        }
+        _ => F::dot(vector, unit),
     }
 }
 
