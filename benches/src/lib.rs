@@ -1,5 +1,6 @@
 //! The operations that are timed, each beside the same operation of its peers.
 
+mod quad;
 mod toolbox;
 mod uov;
 
@@ -30,6 +31,14 @@ impl Contender {
         Self { name: name.into(), per_call: 1, run: Box::new(run) }
     }
 
+    /// Takes `cycles` of the core's clock, as a chain of multiplications that take three each.
+    pub fn cycles(name: &str, cycles: usize) -> Self {
+        let per_call = 3 * (30_000 / cycles).max(1);
+        let square = |word: u64, _| mq_arch::opaque(word.wrapping_mul(word));
+        Self::new(name, move |_| (0..cycles * per_call / 3).fold(black_box(3), square))
+            .per_call(per_call)
+    }
+
     fn per_call(self, per_call: usize) -> Self {
         Self { per_call, ..self }
     }
@@ -56,5 +65,5 @@ impl Contest {
 /// If `MQ_BACKEND` names no back end, or `PQOV_LIBS` is set and a library in it does not load.
 pub fn contests() -> Result<Vec<Contest>, Box<dyn Error>> {
     mq_signatures::Backend::from_environment()?;
-    Ok(uov::contests()?.into_iter().chain(toolbox::contests()).collect())
+    Ok(uov::contests()?.into_iter().chain(toolbox::contests()).chain(quad::contests()).collect())
 }

@@ -20,10 +20,16 @@ struct Arguments {
 
 const TURN: Duration = Duration::from_millis(8);
 
+/// A contender that needs this long for one call gets no warm-up, and fewer turns.
+const PATIENCE: Duration = Duration::from_millis(200);
+
 /// The mean time of an operation over one turn, in microseconds, with the cache warm.
 fn take_turn(contender: &mut Contender) -> f64 {
+    let (mut start, mut calls) = (Instant::now(), 1);
     (contender.run)();
-    let (start, mut calls) = (Instant::now(), 0);
+    if start.elapsed() < PATIENCE {
+        (start, calls) = (Instant::now(), 0);
+    }
     // The clock is read ever more rarely, so that reading it costs nothing.
     while start.elapsed() < TURN {
         let more = calls / 4 + 1;
@@ -50,17 +56,23 @@ fn main() -> Result<(), Box<dyn Error>> {
     });
 
     println!("back end: {}", mq_signatures::Backend::active());
-    println!("{:30}{:>12}  {:34}{:>12}{:>10}", "", "mq µs", "peer", "peer µs", "ratio");
+    println!(
+        "{:30}{:>12}{:>12}  {:34}{:>12}{:>10}",
+        "", "mq µs", "mq cycles", "peer", "peer µs", "ratio"
+    );
     for contest in contests {
         let mut contenders = (contest.contenders)();
-        let mut times = vec![Vec::new(); contenders.len()];
-        for _ in 0..turns {
+        contenders.push(Contender::cycles("one cycle", 1));
+        let (start, mut times) = (Instant::now(), vec![Vec::new(); contenders.len()]);
+        for _ in (0..turns).take_while(|_| start.elapsed() < PATIENCE * turns.into()) {
             for (contender, times) in contenders.iter_mut().zip(&mut times) {
                 times.push(take_turn(contender));
             }
         }
-        let times: Vec<f64> = times.into_iter().map(median).collect();
-        let ours = format!("{:30}{:>12}", contest.name, four_digits(times[0]));
+        let mut times: Vec<f64> = times.into_iter().map(median).collect();
+        let cycles = times[0] / times.pop().unwrap_or(f64::NAN);
+        let ours =
+            format!("{:30}{:>12}{:>12}", contest.name, four_digits(times[0]), four_digits(cycles));
         if times.len() == 1 {
             println!("{ours}");
         }

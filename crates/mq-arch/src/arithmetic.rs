@@ -59,8 +59,20 @@ pub trait Products: Copy {
     /// The packed elements that `sum` stands for.
     fn reduce(self, sum: &Self::Sum) -> Vector<Self>;
 
-    /// Whether [`block`](Self::block) works: over GF(16), on the back ends whose prepared scalar can
-    /// be any linear map of a byte.
+    /// Whether a prepared scalar can be any linear map of a byte, as on all but the portable back end.
+    const HAS_BIT_MATRICES: bool = false;
+
+    /// The scalar that sends a byte to the one whose bit i is the parity of its AND with `rows[i]`.
+    ///
+    /// # Panics
+    ///
+    /// Unless [`HAS_BIT_MATRICES`](Self::HAS_BIT_MATRICES).
+    #[inline(always)]
+    fn bit_matrix(self, _rows: [u8; 8]) -> Self::Scalar {
+        unreachable!("this arithmetic has no bit matrices")
+    }
+
+    /// Whether [`block`](Self::block) works: over GF(16), given bit matrices.
     #[inline(always)]
     fn has_blocks(self) -> bool {
         false

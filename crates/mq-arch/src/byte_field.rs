@@ -188,15 +188,21 @@ impl Definition {
     }
 }
 
+/// Moves bit j of byte i to bit i of byte j, by exchanging the corners of ever larger squares.
+#[inline(always)]
+pub const fn transpose_bits(rows: [u8; 8]) -> [u8; 8] {
+    #[inline(always)]
+    const fn exchange(word: u64, corners: u64, distance: u32) -> u64 {
+        let difference = (word ^ word >> distance) & corners;
+        word ^ difference ^ difference << distance
+    }
+    let word = exchange(u64::from_le_bytes(rows), 0x00aa_00aa_00aa_00aa, 7);
+    exchange(exchange(word, 0x0000_cccc_0000_cccc, 14), 0xf0f0_f0f0, 28).to_le_bytes()
+}
+
 /// The map that sends bit j to `columns[j]`. `gf2p8affine` wants row i in byte 7 − i.
 pub(crate) const fn matrix(columns: [u8; 8]) -> u64 {
-    let mut rows = [0; 8];
-    const_for!(i in 8 => {
-        const_for!(j in 8 => {
-            rows[i] |= (columns[j] >> i & 1) << j;
-        });
-    });
-    u64::from_be_bytes(rows)
+    u64::from_be_bytes(transpose_bits(columns))
 }
 
 /// The map that sends `columns[j]` to bit j, found by trying every row.

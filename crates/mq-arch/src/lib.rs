@@ -63,8 +63,10 @@ pub use arithmetic::words::WordField;
 pub use arithmetic::{Arithmetic, Kernel, ProductKernel, Products, Vector};
 pub use backend::{Backend, SmallField};
 pub use barrier::opaque;
-pub use byte_field::ByteField;
+pub use byte_field::{ByteField, transpose_bits};
 pub use carryless::{Carryless, CarrylessKernel, run_carryless};
-pub use scratch::{STACK_SCRATCH_LIMIT, ScratchTooLarge, with_scratch};
+pub use scratch::{
+    STACK_SCRATCH_LIMIT, ScratchTooLarge, scratch_len, with_scratch, with_scratch_in,
+};
 pub use selection::UnknownBackend;
 pub use simd::{MAX_LANES, Simd};

@@ -38,17 +38,42 @@ pub fn with_scratch<const N: usize, T, E: From<ScratchTooLarge>>(
     lens: [usize; N],
     work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
 ) -> Result<T, E> {
-    let needed = lens.iter().map(|len| len.next_multiple_of(MAX_LANES)).sum();
+    with_scratch_in(&mut [], lens, work)
+}
+
+/// The bytes that buffers of `lens` take together.
+#[inline]
+pub fn scratch_len<const N: usize>(lens: [usize; N]) -> usize {
+    lens.iter().map(|len| len.next_multiple_of(MAX_LANES)).sum()
+}
+
+/// Does as [`with_scratch`], unless `spare` is such a buffer, of at least [`scratch_len`] bytes. Then
+/// this lends parts of that, and neither zeroes nor wipes them: a loop can pay for both once.
+///
+/// # Errors
+///
+/// The same.
+pub fn with_scratch_in<const N: usize, T, E: From<ScratchTooLarge>>(
+    spare: &mut [u8],
+    lens: [usize; N],
+    work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
+) -> Result<T, E> {
+    let needed = scratch_len(lens);
     let mut work = Some(work);
     let mut result = None;
-    lend(needed, &mut |mut rest| {
+    let borrower: Borrower<'_> = &mut |mut rest| {
         let buffers = lens.map(|len| {
             let (buffer, tail) = mem::take(&mut rest).split_at_mut(len.next_multiple_of(MAX_LANES));
             rest = tail;
             &mut buffer[..len]
         });
         result = work.take().map(|work| work(buffers));
-    });
+    };
+    if spare.len() >= needed.max(1) && spare.as_ptr().addr().is_multiple_of(MAX_LANES) {
+        borrower(spare);
+    } else {
+        lend(needed, borrower);
+    }
     result.unwrap_or_else(|| Err(ScratchTooLarge { needed }.into()))
 }
 

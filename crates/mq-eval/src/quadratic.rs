@@ -1,20 +1,30 @@
 //! A quadratic system over any field.
 
-mod storage;
+mod bands;
+mod bits;
+mod bytes;
+mod planes;
 mod transform;
+mod tuned;
 
 use alloc::{vec, vec::Vec};
 use core::convert::Infallible;
 use core::fmt;
 use core::ops::Range;
 
+use mq_arch::with_scratch;
 use mq_field::rand_core::TryRng;
-use mq_field::{Error, Field, MAX_DIMENSION, Matrix, View, ViewMut, add_scaled};
+use mq_field::{Error, Field, MAX_DIMENSION, Matrix, View, ViewMut, add_scaled, packed};
 use shake::{ExtendableOutput, Shake128, Update, XofReader};
 use zeroize::Zeroizing;
 
-use storage::Storage;
+use bands::Bands;
+use bytes::{pack_all, unpack_all};
 pub use transform::AffineMap;
+use tuned::{Form, Tuned};
+
+/// The most points that are evaluated together, which bounds the working memory.
+const ROUND: usize = 64;
 
 /// A term of a quadratic polynomial.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -54,6 +64,13 @@ pub struct QuadraticSystem<F: Field> {
     storage: Storage<F>,
 }
 
+/// The upper-triangular matrix U of the system with one more variable, which is always 1.
+#[derive(Clone)]
+enum Storage<F: Field> {
+    Tuned(Tuned),
+    Bands(Bands<F>),
+}
+
 impl<F: Field> QuadraticSystem<F> {
     /// Checks the sizes, and returns the number of monomials.
     fn count_monomials(variables: usize, equations: usize) -> Result<usize, Error> {
@@ -82,11 +99,15 @@ impl<F: Field> QuadraticSystem<F> {
     ) -> Result<Self, Error> {
         let expected = Self::count_monomials(variables, equations)? * equations;
         Error::check_dimension("the number of coefficients", expected, coefficients.len())?;
-        Ok(Self {
-            variables,
-            equations,
-            storage: Storage::new(variables, equations, coefficients)?,
-        })
+        let storage = match Form::of::<F>(variables) {
+            Some(form) => {
+                let mut entries = Zeroizing::new(vec![0; Self::packed_len(variables, equations)?]);
+                pack_all(equations, coefficients, &mut entries)?;
+                Storage::Tuned(Tuned::new(form, variables, equations, &entries)?)
+            }
+            None => Storage::Bands(Bands::new(variables, equations, coefficients)?),
+        };
+        Ok(Self { variables, equations, storage })
     }
 
     /// Asks `coefficient(equation, monomial)` for each, in the same order.
@@ -154,9 +175,21 @@ impl<F: Field> QuadraticSystem<F> {
 
     /// A copy of the coefficients, with a row for each of [`Monomial::all`] and a column for each equation.
     pub fn coefficients(&self) -> Matrix<F> {
-        self.storage
-            .coefficients(self.variables, self.equations)
-            .expect("the sizes have been checked")
+        self.try_coefficients().expect("the sizes have been checked")
+    }
+
+    fn try_coefficients(&self) -> Result<Matrix<F>, Error> {
+        let (n, m) = (self.variables, self.equations);
+        let mut all = Matrix::zero(Self::count_monomials(n, m)?, m)?;
+        match &self.storage {
+            Storage::Tuned(tuned) => {
+                let mut entries = Zeroizing::new(vec![0; Self::packed_len(n, m)?]);
+                tuned.write_entries(&mut entries)?;
+                unpack_all(m, &entries, all.elements_mut())?;
+            }
+            Storage::Bands(bands) => bands.write_coefficients(n, &mut all),
+        }
+        Ok(all)
     }
 
     /// The value of each equation at `point`.
@@ -169,8 +202,8 @@ impl<F: Field> QuadraticSystem<F> {
         self.evaluate_batch(point, &mut value).map(|()| value)
     }
 
-    /// Evaluates at each of `points`, which lie end to end, as do their `values`. Several points share
-    /// each pass over the coefficients.
+    /// Evaluates at each of `points`, which lie end to end, as do their `values`. Where that is faster,
+    /// several points share each pass over the coefficients.
     ///
     /// # Errors
     ///
@@ -183,16 +216,25 @@ impl<F: Field> QuadraticSystem<F> {
             count.saturating_mul(self.variables),
             points.len(),
         )?;
-        // Rounds bound the working memory.
-        const ROUND: usize = 32;
-        for (round, values) in values.chunks_mut(ROUND * self.equations).enumerate() {
-            let rows = values.len() / self.equations;
-            let points = &points[round * ROUND * self.variables..][..rows * self.variables];
-            self.storage.evaluate(
-                View::new(rows, self.variables, points)?,
-                self.equations,
-                values,
-            )?;
+        let (n, m) = (self.variables, self.equations);
+        for (round, values) in values.chunks_mut(ROUND * m).enumerate() {
+            let count = values.len() / m;
+            let points = &points[round * ROUND * n..][..count * n];
+            match &self.storage {
+                Storage::Tuned(tuned) => {
+                    let lens = [
+                        count * packed::len::<F>(n),
+                        count * packed::len::<F>(m),
+                        tuned.spare_len(count),
+                    ];
+                    with_scratch(lens, |[x, results, spare]| {
+                        pack_all(n, points, x)?;
+                        tuned.evaluate(spare, count, x, results)?;
+                        unpack_all(m, results, values)
+                    })?;
+                }
+                Storage::Bands(bands) => bands.evaluate(View::new(count, n, points)?, m, values)?,
+            }
         }
         Ok(())
     }

@@ -62,7 +62,21 @@ impl System {
     ///
     /// If the last point is cut short, or `values` has not room for exactly as many values.
     pub fn evaluate_batch(&self, points: &[u8], values: &mut [u8]) -> Result<(), Error> {
-        self.shape.evaluate_batch(self.layout.matrix(&self.storage)?, points, values)
+        self.evaluate_batch_in(&mut [], points, values)
+    }
+
+    pub(crate) fn spare_len(&self, count: usize) -> usize {
+        self.layout.spare_len(count)
+    }
+
+    pub(crate) fn evaluate_batch_in(
+        &self,
+        spare: &mut [u8],
+        points: &[u8],
+        values: &mut [u8],
+    ) -> Result<(), Error> {
+        let mut finish = self.shape.finisher(points, values)?;
+        self.layout.matrix(&self.storage)?.premultiply_in(spare, points, &mut finish)
     }
 
     /// Does as [`evaluate_batch`](Self::evaluate_batch) for public `points`, and on some back ends faster.

@@ -1,11 +1,13 @@
 //! Systems over every kind of field, against the model.
 
 use mq_eval::{AffineMap, Error, Monomial, QuadraticSystem};
-use mq_field::{Field, Gf31, Gf256, Matrix};
+use mq_field::{Field, Gf2, Gf2e32, Gf2k, Gf31, Gf256, Matrix, packed};
+use mq_testing::fields::Gf2e32Over256;
 use mq_testing::model::linear;
 use mq_testing::{FailingRng, Stream, on_every_backend, test_fields};
 
-test_fields!(evaluation(n in prop_oneof![0..20usize, 70..80usize], m in prop_oneof![1..20usize, 62..67usize], points in prop_oneof![1..3usize, 1..36usize]), 10);
+test_fields!(evaluation(n in prop_oneof![0..20usize, 70..80usize], m in prop_oneof![1..20usize, 62..67usize], points in prop_oneof![1..3usize, 1..70usize]), 10);
+test_fields!(packed_vectors(n in 1..20usize, count in 1..11usize), 8);
 test_fields!(transformations(n in 0..19usize, m in 1..20usize, other in 1..19usize), 12);
 
 fn random_system<F: Field>(
@@ -37,6 +39,62 @@ fn evaluation<F: Field>(rng: &mut Stream, n: usize, m: usize, points: usize) {
             Ok::<_, Error>(())
         });
         assert_eq!((&streamed.unwrap()[..], rest.len()), (&expected[..m], 0));
+    });
+}
+
+/// Every tile of the kernels for GF(2) and GF(2³²), and either side of their strips and panels.
+#[test]
+fn the_edges_of_the_special_kernels() {
+    let rng = &mut Stream::new(1);
+    for points in [1, 2, 3, 8, 9, 16, 17, 24, 25, 32, 33, 56, 57, 64, 65] {
+        evaluation::<Gf2>(rng, 6 + points, 80 - points, points);
+    }
+    for (n, m) in [
+        (0, 1),
+        (1, 300),
+        (7, 16),
+        (8, 17),
+        (3, 127),
+        (2, 128),
+        (4, 129),
+        (127, 2),
+        (128, 1),
+        (260, 3),
+    ] {
+        evaluation::<Gf2>(rng, n, m, 9);
+        evaluation::<Gf2e32>(rng, n, m, 2);
+    }
+    evaluation::<Gf2k<32, 0x8d, u32>>(rng, 9, 33, 2);
+    evaluation::<Gf2e32Over256>(rng, 9, 33, 2);
+}
+
+fn packed_vectors<F: Field>(rng: &mut Stream, n: usize, count: usize) {
+    let pack = |matrix: &Matrix<F>| {
+        let mut bytes = vec![0; matrix.rows() * packed::len::<F>(n)];
+        for (i, vector) in bytes.chunks_mut(packed::len::<F>(n)).enumerate() {
+            packed::pack(matrix.row(i), vector).unwrap();
+        }
+        bytes
+    };
+    let (coefficients, _) = random_system::<F>(rng, n, n);
+    let system = QuadraticSystem::<F>::from_packed(n, n, &pack(&coefficients)).unwrap();
+    assert!(system.coefficients() == coefficients);
+
+    let mut orbits = rng.matrix::<F>(3 * count, n);
+    for i in count..3 * count {
+        let value = linear::evaluate(&coefficients, orbits.row(i - count));
+        orbits.row_mut(i).copy_from_slice(&value);
+    }
+    let (expected, layer_len) = (pack(&orbits), count * packed::len::<F>(n));
+    on_every_backend(|| {
+        let mut states = expected.clone();
+        states[layer_len..].fill(0xff);
+        system.iterate_packed(count, &mut states).unwrap();
+        assert_eq!(states, expected);
+        system
+            .evaluate_packed(&expected[layer_len..2 * layer_len], &mut states[..layer_len])
+            .unwrap();
+        assert_eq!(states[..layer_len], expected[2 * layer_len..]);
     });
 }
 
@@ -127,6 +185,33 @@ fn bad_arguments_are_named() {
     assert_eq!(
         message(System::random(1, 1, &mut FailingRng(9))),
         "the random number generator failed"
+    );
+
+    let square = System::from_packed(1, 1, &[1, 2, 3]).unwrap();
+    assert_eq!(
+        message(System::from_packed(1, 1, &[1, 2, 31])),
+        "the encoding of an element is out of range"
+    );
+    assert_eq!(
+        message(System::from_packed(1, 1, &[1, 2])),
+        "the coefficients must have 3 bytes, found 2"
+    );
+    assert_eq!(
+        message(square.evaluate_packed(&[31], &mut [0])),
+        "the encoding of an element is out of range"
+    );
+    assert_eq!(
+        message(square.evaluate_packed(&[1, 2], &mut [0])),
+        "the points must have 1 bytes, found 2"
+    );
+    assert_eq!(
+        message(square.iterate_packed(2, &mut [0; 5])),
+        "the states must have 6 bytes, found 5"
+    );
+    assert!(message(square.iterate_packed(0, &mut [])).starts_with("the number of orbits"));
+    assert_eq!(
+        message(system.iterate_packed(1, &mut [])),
+        "the equations of an iterated system must be 3, found 2"
     );
 
     let cut_short = System::evaluate_streamed(2, &[one], |_| {

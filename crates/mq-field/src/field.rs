@@ -65,7 +65,7 @@ pub trait Field:
     /// Those of `fill`.
     fn sample<E>(fill: &mut impl FnMut(&mut [u8]) -> Result<(), E>) -> Result<Self, E>;
 
-    /// Writes the canonical encoding.
+    /// Writes the canonical encoding. In characteristic 2, that of a sum is the XOR of its terms'.
     ///
     /// # Errors
     ///

@@ -18,6 +18,7 @@ mod subfields;
 use alloc::vec::Vec;
 use core::{array, fmt};
 
+use crate::byte_tower::{apply, inverse};
 use crate::{Field, Gf2e32};
 use subfields::{Bits, Ground, Lookup};
 
@@ -240,23 +241,4 @@ impl Bitsliced {
 #[inline]
 fn digit(word: u32, bits: usize, index: usize) -> u16 {
     (word >> (index * bits) & !(u32::MAX << bits)) as u16
-}
-
-/// The XOR of the `columns` that the bits of `word` select.
-fn apply(columns: &[u32; 32], word: u32) -> u32 {
-    let mask = |bit: usize| mq_arch::opaque(u64::from(word >> bit & 1).wrapping_neg()) as u32;
-    columns.iter().enumerate().fold(0, |sum, (bit, column)| sum ^ column & mask(bit))
-}
-
-/// The inverse map, by elimination on each column beside the bit that selects it.
-fn inverse(columns: [u32; 32]) -> [u32; 32] {
-    let mut pairs: [u64; 32] = array::from_fn(|bit| u64::from(columns[bit]) | 1 << (32 + bit));
-    for bit in 0..32 {
-        let pivot = (bit..32).find(|&i| pairs[i] >> bit & 1 == 1).expect("the columns are a basis");
-        pairs.swap(bit, pivot);
-        for i in (0..32).filter(|&i| i != bit) {
-            pairs[i] ^= pairs[bit] * (pairs[i] >> bit & 1);
-        }
-    }
-    pairs.map(|pair| (pair >> 32) as u32)
 }

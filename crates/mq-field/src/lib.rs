@@ -31,6 +31,7 @@
 extern crate alloc;
 
 pub mod base31;
+mod byte_tower;
 mod error;
 mod extension;
 mod field;
@@ -42,17 +43,21 @@ pub mod kernels;
 #[cfg(feature = "alloc")]
 mod matrix;
 mod multipliers;
+pub mod packed;
 mod packing;
 #[cfg(feature = "alloc")]
 mod panels;
 mod product;
 mod square_roots;
+mod sweep;
 mod view;
 
+pub use byte_tower::ByteTower;
 pub use ctutils::Choice;
 pub use error::Error;
 pub use extension::{Binomial, Extension, Gf31Power, Modulus};
 pub use field::{Field, PrimeField, add_scaled, invert_all};
+
 pub use gf2k::{Gf2, Gf2e32, Gf2k, Gf4, Gf16, Gf128, Gf256, Word};
 pub use gfp::{Gf31, Gfp};
 #[cfg(feature = "alloc")]
@@ -64,6 +69,7 @@ pub use panels::{Layout, Panels, PanelsMut, Product, Support};
 pub use product::{ProductTerms, add_packed_product};
 pub use rand_core;
 pub use square_roots::SquareRoots;
+pub use sweep::Sweep;
 pub use view::{View, ViewMut};
 
 /// The most elements in a packed vector, and the most rows or columns in a [`Layout`].

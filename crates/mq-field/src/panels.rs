@@ -2,7 +2,7 @@
 
 mod grouped;
 mod product;
-mod sweep;
+
 mod tiles;
 mod transfer;
 
@@ -10,10 +10,9 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
-use crate::{Error, MAX_DIMENSION, Packing};
+use crate::{Error, MAX_DIMENSION, Packing, Sweep};
 
 pub use product::Product;
-use sweep::Sweep;
 
 /// The width of a panel in bytes: two of the widest vectors.
 const PANEL: usize = 128;

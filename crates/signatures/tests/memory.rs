@@ -2,13 +2,14 @@
 
 mod common;
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::hint::black_box;
 
 use mq_signatures::signature::{Keypair, RandomizedSigner, Signer, Verifier};
 use mq_signatures::uov::{ClassicVerifyingKey, UovIs};
 use mq_signatures::{Generate, Scheme, SigningKey, SysRng, VerifyingKey};
+use mq_testing::memory::{
+    ALLOCATIONS, Inspector, LIVE_BYTES, Secrets, assert_none_freed, assert_none_on_the_stack,
+};
 use mq_testing::{Replay, bytes, on_every_backend};
 use shake::{ExtendableOutput, Shake256};
 
@@ -18,45 +19,6 @@ common::test_every_set!(
     no_secret_is_freed,
     no_secret_stays_on_the_stack
 );
-
-/// The first bytes of the seed, of O, of the last entry of S and of the vinegar values.
-type Secrets = [[u8; 16]; 4];
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-    static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
-    static WATCHED: Cell<Option<Secrets>> = const { Cell::new(None) };
-    static FREED: Cell<[bool; 4]> = const { Cell::new([false; 4]) };
-}
-
-fn search(memory: &[u8], secrets: &Secrets) -> [bool; 4] {
-    secrets.map(|secret| memory.windows(16).any(|window| window == secret))
-}
-
-/// Counts each thread's allocations, and searches the blocks that it frees.
-struct Inspector;
-
-// SAFETY: the system allocator does the work.
-unsafe impl GlobalAlloc for Inspector {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        LIVE_BYTES.set(LIVE_BYTES.get() + layout.size() as isize);
-        // SAFETY: the caller's promise about `layout`. The block is zeroed so that it can be read.
-        unsafe { System.alloc_zeroed(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        LIVE_BYTES.set(LIVE_BYTES.get() - layout.size() as isize);
-        if let Some(secrets) = WATCHED.get() {
-            // SAFETY: the block is still allocated.
-            let found =
-                search(unsafe { std::slice::from_raw_parts(block, layout.size()) }, &secrets);
-            FREED.set(std::array::from_fn(|i| FREED.get()[i] || found[i]));
-        }
-        // SAFETY: the caller's promise about `block`.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
 
 #[global_allocator]
 static ALLOCATOR: Inspector = Inspector;
@@ -101,7 +63,7 @@ fn prepared_keys_are_little_larger_than_classic_ones<S: Scheme>() {
 const MESSAGE: &[u8] = b"message";
 const SALT: &[u8] = &[9; 16];
 
-/// A seed, and the secrets that follow from it.
+/// A seed; and the first bytes of it, of O, of the last entry of S and of the vinegar values.
 fn secrets<S: Scheme>() -> (Vec<u8>, Secrets) {
     let seed = bytes(4, 32);
     let classic = SigningKey::<S>::try_from(&seed[..]).unwrap().to_classic();
@@ -125,46 +87,14 @@ fn secret_operations<S: Scheme>(seed: &[u8], mut run: impl FnMut(&dyn Fn())) {
 
 fn no_secret_is_freed<S: Scheme>() {
     let (seed, secrets) = secrets::<S>();
-    WATCHED.set(Some(secrets));
-    secret_operations::<S>(&seed, |operation| operation());
-    assert_eq!(FREED.get(), [false; 4]);
-
-    drop(black_box(secrets.concat()));
-    assert_eq!(FREED.get(), [true; 4], "the planted leak must be found");
-    WATCHED.set(None);
-}
-
-/// What `operation` leaves on a fresh stack.
-#[inline(never)]
-fn dead_stack_after(operation: &dyn Fn()) -> Vec<u8> {
-    const DEPTH: usize = 1 << 16;
-    /// Runs `operation` out of reach of the frames that read the stack afterwards.
-    #[inline(never)]
-    fn deeper(operation: &dyn Fn()) -> usize {
-        let padding = black_box([0u8; 4096]);
-        zeroize::zeroize_stack::<DEPTH>();
-        operation();
-        black_box(&padding).as_ptr().expose_provenance()
-    }
-    let mut copy = vec![0; DEPTH];
-    let top = deeper(operation);
-    for (depth, byte) in copy.iter_mut().rev().enumerate() {
-        // SAFETY: this thread's stack is mapped that far, as `deeper` has just written to it. The
-        // language says nothing of dead frames, and so the test checks that it sees a planted leak.
-        *byte = unsafe { std::ptr::with_exposed_provenance::<u8>(top - depth).read_volatile() };
-    }
-    copy
+    secret_operations::<S>(&seed, |operation| assert_none_freed(&secrets, operation));
 }
 
 fn no_secret_stays_on_the_stack<S: Scheme>() {
     let (seed, secrets) = secrets::<S>();
     on_every_backend(|| {
-        secret_operations::<S>(&seed, |operation| {
-            assert_eq!(search(&dead_stack_after(operation), &secrets), [false; 4])
-        });
+        secret_operations::<S>(&seed, |operation| assert_none_on_the_stack(&secrets, operation))
     });
-    let planted = dead_stack_after(&|| _ = black_box(&mut secrets.clone()));
-    assert_eq!(search(&planted, &secrets), [true; 4], "the planted leak must be found");
 }
 
 #[test]

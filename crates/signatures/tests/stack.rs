@@ -8,15 +8,9 @@ mod common;
 use mq_signatures::signature::{Keypair, Signer, Verifier};
 use mq_signatures::uov::ClassicVerifyingKey;
 use mq_signatures::{Backend, Generate, Scheme, SigningKey, SysRng, VerifyingKey};
+use mq_testing::memory::on_a_small_stack;
 
 common::test_every_set!(fits_a_small_stack);
-
-fn on_a_small_stack(backend: Backend, work: impl FnOnce() + Send) {
-    let builder = std::thread::Builder::new().name(backend.to_string()).stack_size(64 * 1024);
-    std::thread::scope(|scope| {
-        builder.spawn_scoped(scope, || backend.scope(work)).unwrap().join().unwrap()
-    });
-}
 
 fn make_keys<S: Scheme>() {
     let key = SigningKey::<S>::generate();

@@ -48,3 +48,7 @@ pub use {
     isomorphism::Isomorphism,
     polynomial::Polynomial,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/toolbox.md")]
+struct Manual;

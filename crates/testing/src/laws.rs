@@ -67,7 +67,7 @@ pub fn examine_field<F: Field>(model: &Tower) {
 fn examine_element<F: Field>(a: F) {
     assert_eq!([a + -a, a * F::ONE, a.square()], [F::ZERO, a, a * a]);
     assert_eq!(a.invert().map(|inverse| a * inverse), (a != F::ZERO).then_some(F::ONE));
-    assert_eq!(a / a, if a == F::ZERO { a } else { F::ONE });
+    assert_eq!(a.square() / a, a);
 
     assert_eq!(
         [a.pow(0), a.pow(5), a.pow_vartime(5)],

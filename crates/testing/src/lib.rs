@@ -4,6 +4,7 @@ pub mod differential;
 pub mod fields;
 pub mod kat;
 mod laws;
+pub mod memory;
 pub mod model;
 mod rng;
 

@@ -2,6 +2,7 @@
 //! secrecy. It shares no arithmetic with the crates that it tests.
 
 pub mod linear;
+pub mod quad;
 pub mod tower;
 pub mod uov;
 

@@ -127,6 +127,13 @@ impl<G: GfniInstructions> Products for Gfni<G> {
         *sum
     }
 
+    const HAS_BIT_MATRICES: bool = true;
+
+    #[inline(always)]
+    fn bit_matrix(self, rows: [u8; 8]) -> u64 {
+        u64::from_be_bytes(rows)
+    }
+
     #[inline(always)]
     fn has_blocks(self) -> bool {
         self.1.bits == 4

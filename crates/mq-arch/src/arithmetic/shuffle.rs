@@ -6,7 +6,7 @@
 
 use super::prime::IntegerLanes;
 use super::{Arithmetic, Products};
-use crate::{ByteField, Kernel};
+use crate::{ByteField, Kernel, transpose_bits};
 
 /// What a back end adds to [`Simd`] to multiply this way. A *table* is 16 bytes, repeated to fill
 /// a vector.
@@ -152,6 +152,24 @@ impl<S: ByteShuffle, const GF16: bool> Products for Shuffle<S, GF16> {
     #[inline(always)]
     fn reduce(self, sum: &S::Vector) -> S::Vector {
         *sum
+    }
+
+    const HAS_BIT_MATRICES: bool = true;
+
+    #[inline(always)]
+    fn bit_matrix(self, rows: [u8; 8]) -> [u8; 32] {
+        /// For each bit of a nibble: a 1 in each of the first 16 bytes whose number has that bit.
+        const ENTRIES: [u128; 4] = [
+            0x0100_0100_0100_0100_0100_0100_0100_0100,
+            0x0101_0000_0101_0000_0101_0000_0101_0000,
+            0x0101_0101_0000_0000_0101_0101_0000_0000,
+            0x0101_0101_0101_0101_0000_0000_0000_0000,
+        ];
+        let mut tables = [0; 2];
+        for (bit, column) in transpose_bits(rows).into_iter().enumerate() {
+            tables[bit / 4] ^= ENTRIES[bit % 4].wrapping_mul(column.into());
+        }
+        bytemuck::cast(tables.map(u128::to_le))
     }
 
     #[inline(always)]

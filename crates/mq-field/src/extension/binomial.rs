@@ -108,15 +108,14 @@ fn multiply_in_words<const P: u8, const N: usize>(
         let halves = (four | four << 16) & 0xffff_0000_ffff;
         (halves | halves << 8) & 0x00ff_00ff_00ff_00ff
     };
-    let mut factors = [[0; MAX_N / 4]; 2];
+    let (mut left, mut right) = ([0; MAX_N / 4], [0; MAX_N / 4]);
     for word in 0..words {
-        (factors[0][word], factors[1][word]) = (spread(a, word), spread(b, word));
+        (left[word], right[word]) = (spread(a, word), spread(b, word));
     }
-    let [a, b] = &factors;
     let mut product = [0u64; MAX_N / 2 + 1];
     for i in 0..words {
         for j in 0..words {
-            let part = u128::from(a[i]).wrapping_mul(b[j].into());
+            let part = u128::from(left[i]).wrapping_mul(right[j].into());
             product[i + j] = product[i + j].wrapping_add(part as u64);
             product[i + j + 1] = product[i + j + 1].wrapping_add((part >> 64) as u64);
         }

@@ -2,10 +2,10 @@
 
 use core::fmt;
 
-use mq_arch::with_scratch;
+use mq_arch::{scratch_len, with_scratch_in};
 
 use super::tiles::{GROUP, Multiply};
-use super::{PANEL, Panels};
+use super::{Layout, PANEL, Panels};
 use crate::multipliers::Preparer;
 use crate::{Error, Multipliers};
 
@@ -25,6 +25,22 @@ impl fmt::Debug for Product<'_> {
     }
 }
 
+impl Layout {
+    /// The spare bytes with which [`Panels::premultiply_in`] needs no others for `count` vectors.
+    pub fn spare_len(&self, count: usize) -> usize {
+        scratch_len(self.buffer_lens(Preparer::new(self.packing, self.rows), count))
+    }
+
+    /// For the scalars, the blocks and the products.
+    #[inline]
+    fn buffer_lens(&self, preparer: Preparer, count: usize) -> [usize; 3] {
+        let at_once = count.min(GROUP);
+        let blocks = if at_once == GROUP && self.packing.bits() == 4 { GROUP / 2 } else { 0 };
+        let scalars_len = preparer.buffer_len();
+        [at_once * scalars_len, blocks * scalars_len, at_once * self.panels.len() * PANEL]
+    }
+}
+
 impl Panels<'_> {
     /// Multiplies each of `vectors` by the matrix, lends the result to `receive`, and wipes it.
     ///
@@ -39,19 +55,28 @@ impl Panels<'_> {
         vectors: &[u8],
         receive: &mut dyn FnMut(Product<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        self.premultiply_in(&mut [], vectors, receive)
+    }
+
+    /// Does as [`premultiply`](Self::premultiply), and uses `spare` as [`with_scratch_in`] does.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub fn premultiply_in(
+        &self,
+        spare: &mut [u8],
+        vectors: &[u8],
+        receive: &mut dyn FnMut(Product<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let layout = self.layout;
         let vector_len = layout.packing.byte_len(layout.rows);
-        let at_once = Error::count_items("the vectors", vector_len, vectors)?.min(GROUP);
+        let count = Error::count_items("the vectors", vector_len, vectors)?;
         let preparer = Preparer::new(layout.packing, layout.rows);
         let (scalars_len, product_len) = (preparer.buffer_len(), layout.panels.len() * PANEL);
-
-        let blocks_len = if at_once == GROUP && layout.packing.bits() == 4 {
-            GROUP / 2 * scalars_len
-        } else {
-            0
-        };
-        with_scratch(
-            [at_once * scalars_len, blocks_len, at_once * product_len],
+        with_scratch_in(
+            spare,
+            layout.buffer_lens(preparer, count),
             |[scalars, blocks, products]| {
                 for (group, vectors) in vectors.chunks(GROUP * vector_len).enumerate() {
                     let mut count = 0;

@@ -1,4 +1,4 @@
-//! The order in which a product visits the panels.
+//! The order in which a product visits the parts of a large matrix.
 
 use core::sync::atomic::{AtomicBool, Ordering};
 
@@ -10,18 +10,19 @@ const CACHED: usize = 1 << 19;
 /// A matrix that is larger than a cache, and is always read in the same order, evicts each line just
 /// before it is needed again. Going back and forth starts each product with what the last one left
 /// in the cache. The order never changes a result, so races between threads do no harm.
-#[derive(Default)]
-pub(super) struct Sweep(AtomicBool);
+#[derive(Debug, Default)]
+pub struct Sweep(AtomicBool);
 
 impl Sweep {
+    /// Whether the next product goes backwards, if the matrix is large.
     #[inline]
-    pub(super) fn has_turned(&self) -> bool {
+    pub fn has_turned(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
 
-    /// Whether the next product with a matrix of `len` bytes goes backwards.
+    /// Starts a product with a matrix of `len` bytes, and says whether it goes backwards.
     #[inline]
-    pub(super) fn next_is_backwards(&self, len: usize) -> bool {
+    pub fn next_is_backwards(&self, len: usize) -> bool {
         len >= CACHED && {
             let backwards = self.0.load(Ordering::Relaxed);
             self.0.store(!backwards, Ordering::Relaxed);

@@ -1,0 +1,53 @@
+//! Vectors over any field as bytes.
+//!
+//! If the field has a [`Packing`](crate::Packing), a vector lies as that says. Otherwise it is the
+//! encodings of its elements, end to end.
+
+use crate::{Error, Field};
+
+/// The bytes in a vector of `elements`.
+pub const fn len<F: Field>(elements: usize) -> usize {
+    match F::PACKING {
+        Some(packing) => packing.byte_len(elements),
+        None => elements.saturating_mul(F::ENCODED_LEN),
+    }
+}
+
+/// Writes `elements` to `bytes`.
+///
+/// # Errors
+///
+/// Unless there are [`len`] bytes.
+pub fn pack<F: Field>(elements: &[F], bytes: &mut [u8]) -> Result<(), Error> {
+    Error::check_length("a packed vector", len::<F>(elements.len()), bytes)?;
+    if let (Some(packing), Some(elements)) = (F::PACKING, F::as_bytes(elements)) {
+        packing.pack(elements, bytes);
+        return Ok(());
+    }
+    let mut places = elements.iter().zip(bytes.chunks_exact_mut(F::ENCODED_LEN));
+    places.try_for_each(|(element, bytes)| element.encode(bytes))
+}
+
+/// Fills `elements` from `bytes`, whose spare bits are ignored.
+///
+/// # Errors
+///
+/// Unless there are [`len`] bytes, and all stand for elements.
+pub fn unpack<F: Field>(bytes: &[u8], elements: &mut [F]) -> Result<(), Error> {
+    Error::check_length("a packed vector", len::<F>(elements.len()), bytes)?;
+    if let (Some(packing), Some(elements)) = (F::PACKING, F::as_bytes_mut(elements)) {
+        if F::CHARACTERISTIC != 2
+            && bytes.iter().fold(false, |any, &byte| any | (byte >= F::CHARACTERISTIC))
+        {
+            return Err(Error::Encoding { what: "an element" });
+        }
+        packing.unpack(bytes, elements);
+        return Ok(());
+    }
+    let encodings = bytes.chunks_exact(F::ENCODED_LEN);
+    encodings.clone().try_for_each(|bytes| F::decode(bytes).map(drop))?;
+    elements
+        .iter_mut()
+        .zip(encodings)
+        .try_for_each(|(element, bytes)| F::decode(bytes).map(|decoded| *element = decoded))
+}
