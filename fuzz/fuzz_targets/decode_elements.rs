@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use mq_field::{Field, Gf2, Gf2e32, Gf2k, Gf31, Gf31Power, Gf128, Gfp, base31};
+use mq_field::{Doubled, Field, Gf2, Gf2e32, Gf2k, Gf4, Gf31, Gf31Power, Gf128, Gfp, base31};
 use mq_testing::fields::{Gf16Squared, Sflash};
 
 /// `is_canonical` judges one byte of an encoding, given its position.
@@ -35,6 +35,7 @@ fn vector(bytes: &[u8], len: usize) {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     element::<Gf2>(input, |_, byte| byte < 2);
+    element::<Doubled<Gf4, 2>>(input, |_, byte| byte < 16);
     element::<Gf128>(input, |_, byte| byte < 128);
     element::<Gf2e32>(input, |_, _| true);
     element::<Gf2k<103, 0x201, u128>>(input, |i, byte| i < 12 || byte < 128);

@@ -1,18 +1,25 @@
 //! The constants with which the back ends multiply in a small binary field.
 
+mod embedding;
+
 use core::fmt;
 
-/// GF(2), GF(4), GF(16) or GF(256) under any modulus: a field whose elements tile a byte.
+use crate::opaque;
+use embedding::Embedding;
+
+/// GF(2), GF(4), GF(16) or GF(256) under any modulus or as any tower: a field whose elements tile a byte.
 ///
 /// Elements are packed from the least significant bit up. No table here is ever indexed in memory
 /// by a field element: each is loaded whole into a register.
 pub struct ByteField {
     pub(crate) bits: usize,
-    /// The modulus without its leading term, once for each element of a byte.
-    pub(crate) packed_modulus: u8,
+    /// Without its leading term, once for each element of a byte. A tower has none.
+    pub(crate) packed_modulus: Option<u8>,
     /// The leading bit of each element of a byte.
     pub(crate) leading_bits: u8,
-    /// For xᵇ: its products with the 16 low nibbles, then with the 16 high nibbles. Those of any
+    /// For bit b of a scalar: in byte j, lowest first, its product with bit j of a byte.
+    pub(crate) bit_products: [u64; 8],
+    /// For bit b of a scalar: its products with the 16 low nibbles, then with the 16 high nibbles. Those of any
     /// other scalar are the XOR of the ones that its bits select.
     pub(crate) nibble_products: [[u8; 32]; 8],
     /// For GF(16): the logarithm of each element, and 0xff for 0.
@@ -34,15 +41,6 @@ pub struct ByteField {
     pub(crate) element_into_aes: [u64; 8],
 }
 
-/// GF(2)\[x\] modulo x^`bits` + `modulus`, for deriving constants. Not constant time.
-#[derive(Clone, Copy)]
-struct Definition {
-    bits: usize,
-    modulus: u8,
-}
-
-const AES_FIELD: Definition = Definition { bits: 8, modulus: 0x1b };
-
 impl ByteField {
     /// Derives the constants of GF(2)\[x\] modulo x^`bits` + `modulus`.
     ///
@@ -53,24 +51,43 @@ impl ByteField {
     pub const fn new(bits: usize, modulus: u8) -> Self {
         assert!(matches!(bits, 1 | 2 | 4 | 8), "the elements must tile a byte");
         assert!(modulus as usize >> bits == 0, "give the modulus without its leading term");
-        let field = Definition { bits, modulus };
         let ones = (255 / ((1 << bits) - 1)) as u8;
-        let basis = field.aes_basis();
+        Self::derive(Embedding::of_modulus(bits, modulus), Some(ones * modulus))
+    }
+
+    /// Derives the constants of this field's polynomials modulo z² + z + `norm`. The low half of an
+    /// element is its constant term.
+    ///
+    /// # Panics
+    ///
+    /// Likewise, if this is GF(256) or the polynomial is reducible.
+    pub const fn doubled(&self, norm: u8) -> Self {
+        assert!(self.bits < 8, "the elements must fit a byte");
+        assert!(norm >> self.bits == 0, "the norm must be an element of the base");
+        Self::derive(Embedding::new(self.bits, self.aes_basis.to_be_bytes()).doubled(norm), None)
+    }
+
+    const fn derive(field: Embedding, packed_modulus: Option<u8>) -> Self {
+        let Embedding { bits, into_aes: basis, from_aes } = field;
         let mut tables = Self {
             bits,
-            packed_modulus: ones * modulus,
-            leading_bits: ones << (bits - 1),
+            packed_modulus,
+            leading_bits: ((255 / ((1 << bits) - 1)) as u8) << (bits - 1),
+            bit_products: [0; 8],
             nibble_products: [[0; 32]; 8],
             logarithms: [0xff; 16],
             powers: [0; 32],
             inverses: [0; 256],
             aes_basis: u64::from_be_bytes(basis),
             into_aes: matrix(basis),
-            from_aes: inverse_matrix(basis),
+            from_aes: matrix(from_aes),
             element_bytes: [[0; 8]; 8],
             element_into_aes: [0; 8],
         };
         const_for!(b in bits => {
+            const_for!(j in 8 => {
+                tables.bit_products[b] |= (field.scale(1 << j, 1 << b) as u64) << (8 * j);
+            });
             const_for!(nibble in 16 => {
                 tables.nibble_products[b][nibble] = field.scale(nibble as u8, 1 << b);
                 tables.nibble_products[b][16 + nibble] = field.scale((nibble as u8) << 4, 1 << b);
@@ -85,12 +102,11 @@ impl ByteField {
             tables.element_into_aes[element] = matrix(columns);
         });
         if bits == 4 {
-            // x has order 5 under x⁴ + x³ + x² + x + 1, and there x + 1 generates the group.
-            let (generator, mut power) = (if modulus == 0b1111 { 0b11 } else { 0b10 }, 1);
+            let (generator, mut power) = (field.generator_of_gf16(), 1);
             const_for!(exponent in 15 => {
                 tables.logarithms[power as usize] = exponent as u8;
                 (tables.powers[exponent], tables.powers[16 + exponent]) = (power, power << 4);
-                power = field.mul(power, generator);
+                power = field.scale(power, generator);
             });
         }
         const_for!(a in 1 << bits => {
@@ -105,6 +121,22 @@ impl ByteField {
         self.bits
     }
 
+    /// `scalar` times each element that is packed in `byte`, in constant time.
+    ///
+    /// Two thirds of the work depend only on `scalar`, and so can move out of a loop.
+    #[inline(always)]
+    pub fn scale(&self, byte: u8, scalar: u8) -> u8 {
+        const ONES: u64 = u64::from_ne_bytes([1; 8]);
+        let by_bits =
+            self.bit_products[..self.bits].iter().enumerate().fold(0, |sum, (b, products)| {
+                sum ^ products & opaque(u64::from(scalar >> b & 1).wrapping_neg())
+            });
+        // Byte j keeps bit j, and adding 0x7f carries that to the top.
+        let bits = ((((u64::from(byte) * ONES) & 0x8040_2010_0804_0201) + 0x7f * ONES) >> 7) & ONES;
+        let terms = by_bits & (opaque(bits) * 0xff);
+        [32, 16, 8].into_iter().fold(terms, |sum, half| sum ^ sum >> half) as u8
+    }
+
     /// Element `index` of a packed vector, or 0 past its end.
     #[inline(always)]
     pub(crate) fn element(&self, packed: &[u8], index: usize) -> u8 {
@@ -117,7 +149,7 @@ impl ByteField {
 impl PartialEq for ByteField {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        (self.bits, self.packed_modulus) == (other.bits, other.packed_modulus)
+        self.bit_products == other.bit_products
     }
 }
 
@@ -126,65 +158,6 @@ impl Eq for ByteField {}
 impl fmt::Debug for ByteField {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "GF(2^{})", self.bits)
-    }
-}
-
-impl Definition {
-    const fn mul(self, a: u8, b: u8) -> u8 {
-        let (mut shifted, mut product) = (a as u16, 0);
-        const_for!(i in self.bits => {
-            product ^= shifted * (b as u16 >> i & 1);
-            shifted <<= 1;
-            shifted ^= (shifted >> self.bits) * (1 << self.bits | self.modulus as u16);
-        });
-        product as u8
-    }
-
-    /// a^(q − 2), as the product of a², a⁴, …, a^(q/2). In GF(2) that is `a` itself.
-    const fn invert(self, a: u8) -> u8 {
-        let (mut square, mut inverse) = (a, (a != 0) as u8);
-        const_for!(_step in self.bits - 1 => {
-            square = self.mul(square, square);
-            inverse = self.mul(inverse, square);
-        });
-        assert!(a == 0 || self.mul(a, inverse) == 1, "the modulus is reducible");
-        inverse
-    }
-
-    /// Multiplies each element packed in `byte` by `scalar`.
-    const fn scale(self, byte: u8, scalar: u8) -> u8 {
-        let mut product = 0;
-        const_for!(i in 8 / self.bits => {
-            let element = (byte >> (i * self.bits)) & (u8::MAX >> (8 - self.bits));
-            product |= self.mul(element, scalar) << (i * self.bits);
-        });
-        product
-    }
-
-    /// ψ of each bit. Element i is embedded and multiplied by the i-th power of the AES field's x,
-    /// and those powers are a basis over any subfield.
-    const fn aes_basis(self) -> [u8; 8] {
-        let (embedding, mut basis) = (self.embedding(), [0; 8]);
-        const_for!(j in 8 => {
-            basis[j] = AES_FIELD.mul(embedding[j % self.bits], 1 << (j / self.bits));
-        });
-        basis
-    }
-
-    /// The images of 1, x, x², … in the AES field: the powers of a root of the modulus.
-    const fn embedding(self) -> [u8; 8] {
-        const_for!(root in 256 => {
-            let (mut powers, mut power, mut low_terms) = ([0; 8], 1, 0);
-            const_for!(j in self.bits => {
-                powers[j] = power;
-                low_terms ^= power * (self.modulus >> j & 1);
-                power = AES_FIELD.mul(power, root as u8);
-            });
-            if power == low_terms {
-                return powers;
-            }
-        });
-        panic!("the modulus is reducible")
     }
 }
 
@@ -203,19 +176,4 @@ pub const fn transpose_bits(rows: [u8; 8]) -> [u8; 8] {
 /// The map that sends bit j to `columns[j]`. `gf2p8affine` wants row i in byte 7 − i.
 pub(crate) const fn matrix(columns: [u8; 8]) -> u64 {
     u64::from_be_bytes(transpose_bits(columns))
-}
-
-/// The map that sends `columns[j]` to bit j, found by trying every row.
-const fn inverse_matrix(columns: [u8; 8]) -> u64 {
-    let mut rows = [0; 8];
-    const_for!(row in 256 => {
-        let mut parities = 0u32;
-        const_for!(j in 8 => {
-            parities |= ((row as u8 & columns[j]).count_ones() & 1) << j;
-        });
-        if parities.is_power_of_two() {
-            rows[parities.trailing_zeros() as usize] = row as u8;
-        }
-    });
-    u64::from_be_bytes(rows)
 }

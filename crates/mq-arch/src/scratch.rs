@@ -1,6 +1,6 @@
 //! Working memory whose size is known only at run time.
 
-use core::mem::{self, MaybeUninit};
+use core::mem::MaybeUninit;
 
 use zeroize::Zeroize;
 
@@ -12,9 +12,9 @@ use crate::MAX_LANES;
 pub const STACK_SCRATCH_LIMIT: usize =
     if cfg!(all(debug_assertions, feature = "alloc")) { 14 * 1024 } else { 25 * 1024 };
 
-/// The stack that is wiped below a borrower's caller. In an optimised build that covers the
-/// registers that its kernels have spilled and the copies that its hash functions have made.
-const SPILL_DEPTH: usize = 3 * 1024;
+/// The stack that is wiped below a borrower's caller. In an optimised build that covers the frame of a
+/// kernel, which has up to 4 KiB, and those of the calls that lead to it.
+const SPILL_DEPTH: usize = 7 * 1024;
 
 /// An operation needs more working memory than a build without `alloc` can give it.
 #[derive(Clone, Copy, Debug, Eq, PartialEq, thiserror::Error)]
@@ -34,11 +34,25 @@ pub struct ScratchTooLarge {
 /// # Errors
 ///
 /// Those of `work`, and [`ScratchTooLarge`] if the heap is needed and the `alloc` feature is off.
+#[inline]
 pub fn with_scratch<const N: usize, T, E: From<ScratchTooLarge>>(
     lens: [usize; N],
     work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
 ) -> Result<T, E> {
-    with_scratch_in(&mut [], lens, work)
+    borrow(Secrecy::Secret, lens, work)
+}
+
+/// Does as [`with_scratch`] for work that handles no secret, and so wipes nothing.
+///
+/// # Errors
+///
+/// The same.
+#[inline]
+pub fn with_public_scratch<const N: usize, T, E: From<ScratchTooLarge>>(
+    lens: [usize; N],
+    work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
+) -> Result<T, E> {
+    borrow(Secrecy::Public, lens, work)
 }
 
 /// The bytes that buffers of `lens` take together.
@@ -53,39 +67,56 @@ pub fn scratch_len<const N: usize>(lens: [usize; N]) -> usize {
 /// # Errors
 ///
 /// The same.
+#[inline]
 pub fn with_scratch_in<const N: usize, T, E: From<ScratchTooLarge>>(
     spare: &mut [u8],
     lens: [usize; N],
     work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
 ) -> Result<T, E> {
-    let needed = scratch_len(lens);
-    let mut work = Some(work);
-    let mut result = None;
-    let borrower: Borrower<'_> = &mut |mut rest| {
-        let buffers = lens.map(|len| {
-            let (buffer, tail) = mem::take(&mut rest).split_at_mut(len.next_multiple_of(MAX_LANES));
-            rest = tail;
-            &mut buffer[..len]
-        });
-        result = work.take().map(|work| work(buffers));
-    };
-    if spare.len() >= needed.max(1) && spare.as_ptr().addr().is_multiple_of(MAX_LANES) {
-        borrower(spare);
+    if spare.len() >= scratch_len(lens).max(1) && spare.as_ptr().addr().is_multiple_of(MAX_LANES) {
+        work(split(spare, lens))
     } else {
-        lend(needed, borrower);
+        with_scratch(lens, work)
     }
+}
+
+#[inline(always)]
+fn split<const N: usize>(mut rest: &mut [u8], lens: [usize; N]) -> [&mut [u8]; N] {
+    let mut buffers = [(); N].map(|()| Default::default());
+    for (buffer, len) in buffers.iter_mut().zip(lens) {
+        let padded;
+        (padded, rest) = rest.split_at_mut(len.next_multiple_of(MAX_LANES));
+        *buffer = &mut padded[..len];
+    }
+    buffers
+}
+
+#[derive(Clone, Copy, Eq, PartialEq)]
+enum Secrecy {
+    Public,
+    Secret,
+}
+
+#[inline]
+fn borrow<const N: usize, T, E: From<ScratchTooLarge>>(
+    secrecy: Secrecy,
+    lens: [usize; N],
+    work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
+) -> Result<T, E> {
+    let (needed, mut work, mut result) = (scratch_len(lens), Some(work), None);
+    lend(secrecy, needed, &mut |bytes| result = work.take().map(|work| work(split(bytes, lens))));
     result.unwrap_or_else(|| Err(ScratchTooLarge { needed }.into()))
 }
 
 type Borrower<'a> = &'a mut dyn FnMut(&mut [u8]);
 
 /// Calls `borrower` with `len` bytes, or not at all if there is nowhere to put them.
-fn lend(len: usize, borrower: Borrower<'_>) {
+fn lend(secrecy: Secrecy, len: usize, borrower: Borrower<'_>) {
     // Rust has no frames of variable size, so there is one function for each of these sizes.
     macro_rules! smallest_frame {
         ($($size:expr),*) => {
             $(if len <= $size {
-                return lend_from_stack::<{ $size }>(len, borrower);
+                return lend_from_stack::<{ $size }>(secrecy, len, borrower);
             })*
         };
     }
@@ -96,11 +127,11 @@ fn lend(len: usize, borrower: Borrower<'_>) {
     }
 
     #[cfg(feature = "alloc")]
-    lend_and_wipe(&mut crate::AlignedBytes::zeroed(len), borrower);
+    lend_and_wipe(secrecy, &mut crate::AlignedBytes::zeroed(len), borrower);
 }
 
 #[inline(never)]
-fn lend_from_stack<const SIZE: usize>(len: usize, borrower: Borrower<'_>) {
+fn lend_from_stack<const SIZE: usize>(secrecy: Secrecy, len: usize, borrower: Borrower<'_>) {
     #[repr(align(64))]
     struct Frame<const SIZE: usize>([u8; SIZE]);
 
@@ -113,10 +144,10 @@ fn lend_from_stack<const SIZE: usize>(len: usize, borrower: Borrower<'_>) {
         start.write_bytes(0, len);
         core::slice::from_raw_parts_mut(start, len)
     };
-    lend_and_wipe(bytes, borrower);
+    lend_and_wipe(secrecy, bytes, borrower);
 }
 
-fn lend_and_wipe(bytes: &mut [u8], borrower: Borrower<'_>) {
+fn lend_and_wipe(secrecy: Secrecy, bytes: &mut [u8], borrower: Borrower<'_>) {
     /// Wipes during unwinding too.
     struct Wiped<'a>(&'a mut [u8]);
     impl Drop for Wiped<'_> {
@@ -126,5 +157,5 @@ fn lend_and_wipe(bytes: &mut [u8], borrower: Borrower<'_>) {
             zeroize::zeroize_stack::<SPILL_DEPTH>();
         }
     }
-    borrower(Wiped(bytes).0);
+    if secrecy == Secrecy::Secret { borrower(Wiped(bytes).0) } else { borrower(bytes) }
 }

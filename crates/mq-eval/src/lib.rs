@@ -44,6 +44,7 @@ macro_rules! const_try {
 }
 
 mod coefficients;
+mod monomial;
 pub mod oil_vinegar;
 #[cfg(feature = "alloc")]
 mod quadratic;
@@ -57,9 +58,10 @@ mod system;
 pub mod xl;
 
 pub use coefficients::{Coefficients, Generator};
+pub use monomial::Monomial;
 pub use mq_field::Error;
 #[cfg(feature = "alloc")]
-pub use quadratic::{AffineMap, Monomial, QuadraticSystem};
+pub use quadratic::{AffineMap, QuadraticSystem};
 pub use shape::Shape;
 pub use streamed::evaluate_streamed;
 #[cfg(feature = "alloc")]

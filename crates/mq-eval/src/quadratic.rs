@@ -12,40 +12,19 @@ use core::convert::Infallible;
 use core::fmt;
 use core::ops::Range;
 
-use mq_arch::with_scratch;
+use mq_arch::{with_public_scratch, with_scratch};
 use mq_field::rand_core::TryRng;
 use mq_field::{Error, Field, MAX_DIMENSION, Matrix, View, ViewMut, add_scaled, packed};
 use shake::{ExtendableOutput, Shake128, Update, XofReader};
 use zeroize::Zeroizing;
 
+use crate::Monomial;
 use bands::Bands;
-use bytes::{pack_all, unpack_all};
 pub use transform::AffineMap;
 use tuned::{Form, Tuned};
 
 /// The most points that are evaluated together, which bounds the working memory.
 const ROUND: usize = 64;
-
-/// A term of a quadratic polynomial.
-#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
-pub enum Monomial {
-    /// xᵢ·xⱼ, with i ≤ j.
-    Quadratic(usize, usize),
-    /// xᵢ.
-    Linear(usize),
-    /// 1.
-    Constant,
-}
-
-impl Monomial {
-    /// All those in `variables`, in the order of a system's coefficients: for each i, xᵢ·xᵢ to
-    /// xᵢ·xₙ₋₁ and then xᵢ; and last of all 1. That is the order of xᵢ·xⱼ with one more variable, xₙ = 1.
-    pub fn all(variables: usize) -> impl Iterator<Item = Self> {
-        let row =
-            move |i| (i..variables).map(move |j| Self::Quadratic(i, j)).chain([Self::Linear(i)]);
-        (0..variables).flat_map(row).chain([Self::Constant])
-    }
-}
 
 /// The places of the monomials xᵢ·xᵢ to xᵢ·xₙ in that order.
 pub(crate) fn row_places(variables: usize, i: usize) -> Range<usize> {
@@ -56,7 +35,8 @@ pub(crate) fn row_places(variables: usize, i: usize) -> Range<usize> {
 /// Polynomials of degree at most two, stored for fast evaluation and wiped on drop.
 ///
 /// There may be up to 16,383 variables and 16,384 equations, in up to 512 MiB at one element for
-/// each coefficient. Every operation takes the same time for all coefficients and points.
+/// each coefficient. Unless its name says otherwise, an operation takes the same time for all
+/// coefficients and points.
 #[derive(Clone)]
 pub struct QuadraticSystem<F: Field> {
     variables: usize,
@@ -102,7 +82,7 @@ impl<F: Field> QuadraticSystem<F> {
         let storage = match Form::of::<F>(variables) {
             Some(form) => {
                 let mut entries = Zeroizing::new(vec![0; Self::packed_len(variables, equations)?]);
-                pack_all(equations, coefficients, &mut entries)?;
+                packed::pack_rows(equations, coefficients, &mut entries)?;
                 Storage::Tuned(Tuned::new(form, variables, equations, &entries)?)
             }
             None => Storage::Bands(Bands::new(variables, equations, coefficients)?),
@@ -185,7 +165,7 @@ impl<F: Field> QuadraticSystem<F> {
             Storage::Tuned(tuned) => {
                 let mut entries = Zeroizing::new(vec![0; Self::packed_len(n, m)?]);
                 tuned.write_entries(&mut entries)?;
-                unpack_all(m, &entries, all.elements_mut())?;
+                packed::unpack_rows(m, &entries, all.elements_mut())?;
             }
             Storage::Bands(bands) => bands.write_coefficients(n, &mut all),
         }
@@ -228,15 +208,36 @@ impl<F: Field> QuadraticSystem<F> {
                         tuned.spare_len(count),
                     ];
                     with_scratch(lens, |[x, results, spare]| {
-                        pack_all(n, points, x)?;
+                        packed::pack_rows(n, points, x)?;
                         tuned.evaluate(spare, count, x, results)?;
-                        unpack_all(m, results, values)
+                        packed::unpack_rows(m, results, values)
                     })?;
                 }
                 Storage::Bands(bands) => bands.evaluate(View::new(count, n, points)?, m, values)?,
             }
         }
         Ok(())
+    }
+
+    /// Writes the `value` at `point`, where that and the system are public. Nothing is wiped, which for
+    /// a small system is a large part of the time.
+    ///
+    /// # Errors
+    ///
+    /// Unless there is an element for each variable, and one for each equation.
+    pub fn evaluate_vartime(&self, point: &[F], value: &mut [F]) -> Result<(), Error> {
+        Error::check_dimension("the length of the point", self.variables, point.len())?;
+        Error::check_dimension("the length of the value", self.equations, value.len())?;
+        let Storage::Tuned(Tuned::Panels(system)) = &self.storage else {
+            return self.evaluate_batch(point, value);
+        };
+        let (shape, len) = (system.shape(), packed::len::<F>(self.variables));
+        with_public_scratch([shape.point_len(), shape.entry_len()], |[x, result]| {
+            packed::pack(point, &mut x[..len])?;
+            shape.packing.set(x, self.variables, [1]);
+            system.evaluate_batch_vartime(x, result)?;
+            packed::unpack(result, value)
+        })
     }
 
     /// Evaluates a system that is never stored. Each call of `read` must fill its argument with the

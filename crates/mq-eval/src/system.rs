@@ -2,7 +2,7 @@
 
 use mq_arch::AlignedBytes;
 use mq_field::{Error, Layout, Panels, PanelsMut, Product, Support};
-use zeroize::Zeroize;
+use zeroize::{Zeroize, Zeroizing};
 
 use crate::shape::Cursor;
 use crate::streamed::finish;
@@ -24,10 +24,57 @@ impl System {
     ///
     /// If their length does not match `shape`.
     pub fn new(shape: Shape, coefficients: Coefficients<'_>) -> Result<Self, Error> {
+        let mut system = Self::zero(shape)?;
+        shape.add_coefficients(&mut system.matrix_mut()?, coefficients).map(|()| system)
+    }
+
+    /// The system that is zero everywhere.
+    ///
+    /// # Errors
+    ///
+    /// If it is too large for a [`Layout`].
+    pub fn zero(shape: Shape) -> Result<Self, Error> {
         let layout = shape.layout(Support::Upper)?;
-        let mut storage = AlignedBytes::zeroed(layout.storage_len());
-        shape.add_coefficients(&mut layout.matrix_mut(&mut storage)?, coefficients)?;
-        Ok(Self { shape, layout, storage })
+        Ok(Self { shape, storage: AlignedBytes::zeroed(layout.storage_len()), layout })
+    }
+
+    fn matrix_mut(&mut self) -> Result<PanelsMut<'_>, Error> {
+        self.layout.matrix_mut(&mut self.storage)
+    }
+
+    /// Adds `entries` to those of xᵢ·xⱼ, xᵢ·xⱼ₊₁ and so on.
+    ///
+    /// # Errors
+    ///
+    /// If j is below i, or the entries are not whole or pass the last variable.
+    pub fn add_to_row(&mut self, i: usize, j: usize, entries: &[u8]) -> Result<(), Error> {
+        self.matrix_mut()?.add_to_row(i, j, entries)
+    }
+
+    /// y ↦ P(y·H), whose matrix is H·U·Hᵀ folded on to its upper triangle. The rows of `h` are points,
+    /// end to end.
+    ///
+    /// # Errors
+    ///
+    /// If there is no row, the last is cut short, or the result is too large.
+    pub fn compose_input(&self, h: &[u8]) -> Result<Self, Error> {
+        let Shape { packing, variables, equations, .. } = self.shape;
+        let new_variables = Error::count_items("the rows of the map", self.shape.point_len(), h)?;
+        let mut composed = Self::zero(Shape::new(packing, new_variables, equations)?)?;
+
+        // A matrix is multiplied from the left, so H·U is stored transposed.
+        let layout = Layout::new(packing, Support::Full, variables, new_variables, equations)?;
+        let mut storage = Zeroizing::new(AlignedBytes::zeroed(layout.storage_len()));
+        let (mut half_way, mut u) = (layout.matrix_mut(&mut storage)?, composed.matrix_mut()?);
+        self.layout
+            .matrix(&self.storage)?
+            .premultiply(h, &mut |row| half_way.add_to_column(row.index, 0, row.entries))?;
+        half_way.as_matrix().premultiply(h, &mut |Product { index, entries, .. }| {
+            let (below, rest) = entries.split_at(index * self.shape.entry_len());
+            u.add_to_column(index, 0, below)?;
+            u.add_to_row(index, index, rest)
+        })?;
+        Ok(composed)
     }
 
     /// The field, the sizes and the order of the coefficients.
@@ -79,7 +126,8 @@ impl System {
         self.layout.matrix(&self.storage)?.premultiply_in(spare, points, &mut finish)
     }
 
-    /// Does as [`evaluate_batch`](Self::evaluate_batch) for public `points`, and on some back ends faster.
+    /// Does as [`evaluate_batch`](Self::evaluate_batch) for a public system and public `points`. That
+    /// is faster, as nothing is wiped and some back ends sort the rows.
     ///
     /// # Errors
     ///

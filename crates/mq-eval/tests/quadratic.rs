@@ -32,6 +32,9 @@ fn evaluation<F: Field>(rng: &mut Stream, n: usize, m: usize, points: usize) {
         system.evaluate_batch(points.elements(), &mut values).unwrap();
         assert_eq!(values, expected);
         assert_eq!(system.evaluate(points.row(0)).unwrap(), expected[..m]);
+        values.fill(F::ONE);
+        system.evaluate_vartime(points.row(0), &mut values[..m]).unwrap();
+        assert_eq!(values[..m], expected[..m]);
 
         let mut rest = coefficients.elements();
         let streamed = QuadraticSystem::evaluate_streamed(m, points.row(0), |next| {

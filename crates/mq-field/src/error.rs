@@ -98,7 +98,8 @@ impl Error {
     /// [`Error::Length`] if the last item is cut short.
     #[inline]
     pub fn count_items(what: &'static str, item_len: usize, bytes: &[u8]) -> Result<usize, Self> {
-        let count = bytes.len().div_ceil(item_len);
+        // One item is the usual case, and the one in which a division would be felt.
+        let count = if bytes.len() == item_len { 1 } else { bytes.len().div_ceil(item_len) };
         Self::check_length(what, count * item_len, bytes).map(|()| count)
     }
 

@@ -254,6 +254,9 @@ impl<const K: u32, const MODULUS: u128, W: Word> Mul for Gf2k<K, MODULUS, W> {
         if K > 8 {
             return run_carryless(wide::Multiply(self, other));
         }
+        if let Some(field) = Self::BYTE_FIELD.as_ref().filter(|_| K > 2) {
+            return Self::from_wide(field.scale(other.wide() as u8, self.wide() as u8).into());
+        }
         // Horner's rule on the bits of `other`. What is shifted past x^K is dropped at the end.
         Self::from_wide((0..K).rev().fold(0, |sum, bit| {
             sum << 1

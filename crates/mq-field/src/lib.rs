@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`Gf2k`] | GF(2ᵏ) for k from 1 to 128, under any modulus |
 //! | [`Gfp`] | GF(p) for odd p up to 251 |
+//! | [`Doubled`] | The binary towers that fit a byte |
 //! | [`Extension`] | Any extension of any [`Field`], and so any tower |
 //!
 //! ```
@@ -32,6 +33,7 @@ extern crate alloc;
 
 pub mod base31;
 mod byte_tower;
+mod doubled;
 mod error;
 mod extension;
 mod field;
@@ -54,6 +56,7 @@ mod view;
 
 pub use byte_tower::ByteTower;
 pub use ctutils::Choice;
+pub use doubled::Doubled;
 pub use error::Error;
 pub use extension::{Binomial, Extension, Gf31Power, Modulus};
 pub use field::{Field, PrimeField, add_scaled, invert_all};

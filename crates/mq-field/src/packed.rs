@@ -51,3 +51,43 @@ pub fn unpack<F: Field>(bytes: &[u8], elements: &mut [F]) -> Result<(), Error> {
         .zip(encodings)
         .try_for_each(|(element, bytes)| F::decode(bytes).map(|decoded| *element = decoded))
 }
+
+/// Packs each `row_len` of `elements` as one vector.
+///
+/// # Errors
+///
+/// Unless there are as many whole rows as `bytes` has room for.
+#[inline]
+pub fn pack_rows<F: Field>(
+    row_len: usize,
+    mut elements: &[F],
+    mut bytes: &mut [u8],
+) -> Result<(), Error> {
+    while let Some(row) = elements.split_off(..row_len).filter(|row| !row.is_empty()) {
+        pack(row, bytes.split_off_mut(..len::<F>(row_len)).unwrap_or_default())?;
+    }
+    check_nothing_is_left(elements, bytes)
+}
+
+/// Undoes [`pack_rows`].
+///
+/// # Errors
+///
+/// The same, and those of [`unpack`]. Earlier rows may have been written.
+#[inline]
+pub fn unpack_rows<F: Field>(
+    row_len: usize,
+    mut bytes: &[u8],
+    mut elements: &mut [F],
+) -> Result<(), Error> {
+    while let Some(row) = elements.split_off_mut(..row_len).filter(|row| !row.is_empty()) {
+        unpack(bytes.split_off(..len::<F>(row_len)).unwrap_or_default(), row)?;
+    }
+    check_nothing_is_left(elements, bytes)
+}
+
+#[inline]
+fn check_nothing_is_left<F>(elements: &[F], bytes: &[u8]) -> Result<(), Error> {
+    Error::check_dimension("the elements after the last whole row", 0, elements.len())?;
+    Error::check_length("what follows the last row", 0, bytes)
+}

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 #[test]
 fn exactly_the_numbers_in_range_unpack() {
     for (count, limit) in [(1, 31), (2, 961), (3, 29_791)] {
-        for number in 0..=u16::MAX >> (16 - 8 * packed_len(count)) {
+        for number in 0..=u16::MAX {
             let (bytes, mut digits) =
                 (&number.to_le_bytes()[..packed_len(count)], [Gf31::new(7); 3]);
             let result = unpack(bytes, &mut digits[..count]);

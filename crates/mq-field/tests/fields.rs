@@ -39,6 +39,11 @@ field_laws! {
     gf31e30_tower: Gf31e30Tower = gf31_power(15).extend(2, &[(0, 30 * 31)]);
     gf31e54_tower: Gf31e54Tower = gf31_power(18).extend(3, &[(0, 30 * 31)]);
     gf16_squared: Gf16Squared = Tower::binary(4, 3).extend(2, &[(1, 1), (0, 9)]);
+    doubled_gf2: Doubled<Gf2, 1> = Tower::Prime(2).extend(2, &[(1, 1), (0, 1)]);
+    doubled_gf4: Doubled<Gf4, 2> = Tower::binary(2, 3).extend(2, &[(1, 1), (0, 2)]);
+    doubled_gf16: Doubled<Gf16, 9> = Tower::binary(4, 3).extend(2, &[(1, 1), (0, 9)]);
+    gf4_doubled_twice: Doubled<Doubled<Gf4, 2>, 8> =
+        Tower::binary(2, 3).extend(2, &[(1, 1), (0, 2)]).extend(2, &[(1, 1), (0, 8)]);
     gf2e32_over_4: Gf2e32Over4 = Tower::binary(2, 3).extend(16, &[(3, 1), (1, 1), (0, 2)]);
     gf2e32_over_65536: Gf2e32Over65536 = Tower::binary(16, 0x2d).extend(2, &[(1, 1), (0, 1 << 13)]);
     sflash: Sflash = Tower::binary(7, 3).extend(37, &[(12, 1), (10, 1), (2, 1), (0, 1)]);

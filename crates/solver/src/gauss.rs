@@ -4,7 +4,7 @@ mod elimination;
 
 use alloc::{vec, vec::Vec};
 
-use mq_field::{Choice, Error, Field, Matrix, View, ViewMut};
+use mq_field::{Choice, Error, Field, Matrix, Packing, View, ViewMut, packed};
 use zeroize::Zeroizing;
 
 use crate::{MAX_UNKNOWNS, Outcome, solve_packed};
@@ -88,7 +88,11 @@ impl Gauss {
 
     /// The inverse of a square matrix, if it has one.
     pub fn invert<F: Field>(self, a: &Matrix<F>) -> Result<Option<Matrix<F>>, Error> {
-        self.solve_many(a, &Matrix::identity(check_square(a)?)?)
+        let identity = Matrix::identity(check_square(a)?)?;
+        match F::PACKING.filter(|_| (1..=MAX_UNKNOWNS).contains(&a.rows())) {
+            Some(packing) => invert_in_registers(packing, a, identity),
+            None => self.solve_many(a, &identity),
+        }
     }
 
     /// The number of independent rows.
@@ -184,5 +188,22 @@ fn solve_in_registers<F: Field>(a: &Matrix<F>, b: &[F]) -> Result<Option<Vec<F>>
             packing.unpack(packed_x, F::as_bytes_mut(&mut x).unwrap_or_default());
             x
         }))
+    })
+}
+
+/// With the rows of A as columns, the solutions for the unit vectors are the rows of its inverse.
+fn invert_in_registers<F: Field>(
+    packing: Packing,
+    a: &Matrix<F>,
+    mut identity: Matrix<F>,
+) -> Result<Option<Matrix<F>>, Error> {
+    let n = a.rows();
+    mq_arch::with_scratch([n * packing.byte_len(n); 3], |[rows, units, solutions]| {
+        packed::pack_rows(n, a.elements(), rows)?;
+        packed::pack_rows(n, identity.elements(), units)?;
+        if solve_packed(packing, n, rows, units, solutions)? == Outcome::Singular {
+            return Ok(None);
+        }
+        packed::unpack_rows(n, solutions, identity.elements_mut()).map(|()| Some(identity))
     })
 }

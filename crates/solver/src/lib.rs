@@ -16,7 +16,8 @@
 //! - [`iterative`] has Wiedemann's and Lanczos's methods, and symmetric elimination.
 //! - [`hardware`] models a systolic solver and its neighbours, cycle by cycle.
 //! - [`Polynomial`] finds roots, and through them [`Isomorphism`] converts between two forms of a field.
-//! - [`solve_packed`] is the kernel that the signature schemes use. It alone needs no heap.
+//! - [`solve_packed`] is the kernel that the signature schemes use. It needs no heap.
+//! - [`solve_in_place_vartime`] needs no memory at all but the system, for small devices.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -24,10 +25,12 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+mod in_place;
 mod packed;
 
+pub use in_place::solve_in_place_vartime;
 pub use mq_field::Error;
-pub use packed::{MAX_UNKNOWNS, Outcome, solve_packed, solve_packed_in};
+pub use packed::{MAX_UNKNOWNS, Outcome, solve_packed, solve_packed_in, spare_len};
 
 #[cfg(feature = "alloc")]
 mod gauss;

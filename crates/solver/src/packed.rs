@@ -9,7 +9,7 @@
 //! which divides row q by p and clears the rest of c. At the end, unknown c is in the right-hand
 //! side, in the lane of column c's pivot.
 
-use mq_arch::{Arithmetic, Backend, Kernel, MAX_LANES, Simd, Vector, opaque, with_scratch};
+use mq_arch::{Arithmetic, Backend, Kernel, MAX_LANES, Simd, Vector, opaque, with_scratch_in};
 use mq_field::kernels::load_padded;
 use mq_field::{Error, Packing};
 
@@ -26,10 +26,11 @@ pub enum Outcome {
     Singular,
 }
 
-/// Finds the x for which Σ xₖ·(column k) is `target`.
+/// For each of `targets`, finds the x for which Σ xₖ·(column k) is that target.
 ///
 /// There are as many equations as `unknowns`, and `columns` are that many packed vectors, end to
-/// end. The time reveals only the outcome, and all working memory is wiped.
+/// end. So are the one or more `targets`, and their `solutions`. The time reveals only the outcome,
+/// and all working memory is wiped.
 ///
 /// # Errors
 ///
@@ -38,14 +39,31 @@ pub fn solve_packed(
     packing: Packing,
     unknowns: usize,
     columns: &[u8],
-    target: &[u8],
-    x: &mut [u8],
+    targets: &[u8],
+    solutions: &mut [u8],
 ) -> Result<Outcome, Error> {
-    solve_packed_in(&mut [], packing, unknowns, columns, target, x)
+    solve_packed_in(&mut [], packing, unknowns, columns, targets, solutions)
 }
 
-/// Does as [`solve_packed`], but to save stack works in `spare` if that is large enough, as 128 bytes for
-/// each unknown and 192 more always are. Wiping `spare` is then up to the caller.
+/// The spare bytes with which [`solve_packed_in`] needs no others for that many `targets`.
+#[inline]
+pub fn spare_len(packing: Packing, unknowns: usize, targets: usize) -> usize {
+    let lanes = Backend::active().lanes();
+    (unknowns + targets) * height(packing, unknowns, lanes) * lanes + MAX_LANES
+}
+
+/// The vectors in a column that has one element a lane.
+#[inline]
+fn height(packing: Packing, unknowns: usize, lanes: usize) -> usize {
+    let elements = (packing.byte_len(unknowns) * 8) >> packing.bits().trailing_zeros();
+    match (elements + lanes - 1) >> lanes.trailing_zeros() {
+        // Heights above 4 are rounded up to even, to compile fewer loops.
+        vectors @ ..=4 => vectors,
+        vectors => vectors.next_multiple_of(2),
+    }
+}
+
+/// Does as [`solve_packed`], and uses `spare` as [`with_scratch_in`] does.
 ///
 /// # Errors
 ///
@@ -55,99 +73,59 @@ pub fn solve_packed_in(
     packing: Packing,
     unknowns: usize,
     columns: &[u8],
-    target: &[u8],
-    x: &mut [u8],
+    targets: &[u8],
+    solutions: &mut [u8],
 ) -> Result<Outcome, Error> {
     Error::check_range("the number of unknowns", 1, MAX_UNKNOWNS, unknowns)?;
-    packing.check("the target", unknowns, target)?;
-    packing.check("the solution", unknowns, x)?;
-    Error::check_length("the columns", unknowns * target.len(), columns)?;
+    let len = packing.byte_len(unknowns);
+    Error::check_length("the columns", unknowns * len, columns)?;
+    let count = if targets.len() > len { targets.len() / len } else { 1 };
+    Error::check_length("the targets", count * len, targets)?;
+    Error::check_length("the solutions", targets.len(), solutions)?;
 
-    let backend = Backend::active();
-    let height = match (target.len() * 8 / packing.bits()).div_ceil(backend.lanes()) {
-        // Heights above 4 are rounded up to even, to compile fewer loops.
-        vectors @ ..=4 => vectors,
-        vectors => vectors.next_multiple_of(2),
-    };
-    let lanes_len = (unknowns + 1) * height * backend.lanes() + MAX_LANES;
-    let borrowed = spare.get_mut(..lanes_len);
-    with_scratch([if borrowed.is_some() { 0 } else { lanes_len }, unknowns], |[own, elements]| {
-        let lanes = borrowed.unwrap_or(own);
-        packing.run(backend, Spread { bits: packing.bits(), height, columns, target, lanes });
-        let rows = row_lanes(packing, unknowns);
+    with_scratch_in(spare, [spare_len(packing, unknowns, count)], |[lanes]| {
+        let job = Solve { packing, unknowns, count, columns, targets, solutions, lanes };
         // Whether the matrix is singular becomes public: the caller acts on it.
-        if !packing.run(backend, Eliminate { unknowns, height, rows, lanes, elements }) {
-            return Ok(Outcome::Singular);
-        }
-        x.fill(0);
-        packing.set(x, 0, elements[..unknowns].iter().copied());
-        Ok(Outcome::Solved)
+        Ok(packing.run(Backend::active(), job))
     })
 }
 
-/// The lanes in which [`Spread`] puts a row, as a bit mask. The others hold junk.
+/// The lanes in which [`spread`] puts a row, as a bit mask. The others hold junk.
+#[inline]
 fn row_lanes(packing: Packing, rows: usize) -> u128 {
-    let (per_byte, bytes) = (8 / packing.bits(), packing.byte_len(rows));
-    (0..per_byte.min(rows)).fold(0, |mask, plane| {
-        mask | u128::MAX >> (128 - (rows - plane).div_ceil(per_byte)) << (plane * bytes)
+    let (shift, bytes) = (3 - packing.bits().trailing_zeros(), packing.byte_len(rows));
+    (0..rows.min(1 << shift)).fold(0, |mask, plane| {
+        mask | u128::MAX >> (127 - ((rows - plane - 1) >> shift)) << (plane * bytes)
     })
 }
 
-/// Unpacks the columns, and then the target, to one element a lane.
-///
-/// The order of the rows does not matter, so nothing is interleaved: first comes the lowest
-/// element of every byte, then the next. Each store runs over, and the next one covers the excess.
-struct Spread<'a> {
-    bits: usize,
-    /// The vectors in an unpacked column.
-    height: usize,
-    columns: &'a [u8],
-    target: &'a [u8],
-    lanes: &'a mut [u8],
-}
-
-impl Kernel for Spread<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<A: Arithmetic>(self, a: A) {
-        let (simd, len) = (a.simd(), self.target.len());
-        let element_mask = simd.splat(u8::MAX >> (8 - self.bits));
-        let planes = 8 / self.bits;
-        for index in 0..=self.columns.len() / len {
-            let rest = &self.columns[index * len..];
-            let packed = if rest.is_empty() { self.target } else { rest };
-            let column = &mut self.lanes[index * self.height * A::Simd::LANES..];
-            for plane in 0..planes {
-                for start in (0..len).step_by(A::Simd::LANES) {
-                    let bytes = load_padded(simd, &packed[start..]);
-                    let elements =
-                        simd.and(simd.shift_right(bytes, (plane * self.bits) as u32), element_mask);
-                    simd.store(a.enter_lanes(elements), &mut column[plane * len + start..]);
-                }
-            }
-        }
-    }
-}
-
-/// Leaves the unknowns in `elements`, one a byte, and says whether the matrix has an inverse.
-struct Eliminate<'a> {
+struct Solve<'a> {
+    packing: Packing,
     unknowns: usize,
-    height: usize,
-    /// The lanes whose rows have not yet given a pivot.
-    rows: u128,
+    /// The number of targets.
+    count: usize,
+    columns: &'a [u8],
+    targets: &'a [u8],
+    solutions: &'a mut [u8],
     lanes: &'a mut [u8],
-    elements: &'a mut [u8],
 }
 
-impl Kernel for Eliminate<'_> {
-    type Output = bool;
+impl Kernel for Solve<'_> {
+    type Output = Outcome;
 
     #[inline(always)]
-    fn run<A: Arithmetic>(self, a: A) -> bool {
+    fn run<A: Arithmetic>(self, a: A) -> Outcome {
+        let height = height(self.packing, self.unknowns, A::Simd::LANES);
+        let (len, stride) = (self.packing.byte_len(self.unknowns), height * A::Simd::LANES);
+        for (vectors, first) in [(self.columns, 0), (self.targets, self.unknowns)] {
+            a.frame(
+                #[inline(always)]
+                || spread(a, self.packing, len, vectors, stride, &mut self.lanes[first * stride..]),
+            );
+        }
         macro_rules! with_constant_height {
             ($($height:literal),*) => {$(
-                if const { $height * A::Simd::LANES <= MAX_UNKNOWNS } && self.height == $height {
+                if const { $height * A::Simd::LANES <= MAX_UNKNOWNS } && height == $height {
                     return a.frame(#[inline(always)] || self.eliminate::<A, $height>(a));
                 }
             )*};
@@ -157,13 +135,45 @@ impl Kernel for Eliminate<'_> {
     }
 }
 
-impl Eliminate<'_> {
+/// Unpacks `vectors` of `len` bytes to one element a lane, `stride` apart.
+///
+/// The order of the rows does not matter, so nothing is interleaved: first comes the lowest
+/// element of every byte, then the next. Each store runs over, and the next one covers the excess.
+#[inline(always)]
+fn spread<A: Arithmetic>(
+    a: A,
+    packing: Packing,
+    len: usize,
+    mut vectors: &[u8],
+    stride: usize,
+    mut lanes: &mut [u8],
+) {
+    let (simd, bits) = (a.simd(), packing.bits() as u32);
+    let element_mask = simd.splat(u8::MAX >> (8 - bits));
+    while !vectors.is_empty() {
+        let (mut shift, mut plane) = (0, 0);
+        while shift < 8 {
+            for start in (0..len).step_by(A::Simd::LANES) {
+                let bytes = load_padded(simd, &vectors[start..]);
+                let elements = simd.and(simd.shift_right(bytes, shift), element_mask);
+                simd.store(a.enter_lanes(elements), &mut lanes[plane + start..]);
+            }
+            (shift, plane) = (shift + bits, plane + len);
+        }
+        (vectors, lanes) = (&vectors[len..], &mut lanes[stride..]);
+    }
+}
+
+impl Solve<'_> {
     #[inline(always)]
-    fn eliminate<A: Arithmetic, const HEIGHT: usize>(self, a: A) -> bool {
-        let Self { unknowns, mut rows, lanes, elements, .. } = self;
+    fn eliminate<A: Arithmetic, const HEIGHT: usize>(self, a: A) -> Outcome {
+        let Self { packing, unknowns, count, mut solutions, lanes, .. } = self;
         let (simd, stride) = (a.simd(), HEIGHT * A::Simd::LANES);
-        let mut later = &mut lanes[..(unknowns + 1) * stride];
-        for pivot_lane in &mut elements[..unknowns] {
+        // Those that have not yet given a pivot.
+        let mut rows = row_lanes(packing, unknowns);
+        let pivot_lanes = &mut [0; MAX_UNKNOWNS][..unknowns];
+        let mut later = &mut lanes[..(unknowns + count) * stride];
+        for pivot_lane in &mut *pivot_lanes {
             let column;
             (column, later) = later.split_at_mut(stride);
             let (lane, step) = a.frame(
@@ -180,12 +190,19 @@ impl Eliminate<'_> {
                 || apply_step(a, &step, lane, later),
             );
         }
-        a.frame(
-            #[inline(always)]
-            || read_unknowns::<A, HEIGHT>(a, later, elements),
-        );
         // A column without a pivot leaves a row unused.
-        rows == 0
+        if rows != 0 {
+            return Outcome::Singular;
+        }
+        for column in later.chunks_exact_mut(stride) {
+            a.frame(
+                #[inline(always)]
+                || read_unknowns::<A, HEIGHT>(a, pivot_lanes, column),
+            );
+            let x = solutions.split_off_mut(..packing.byte_len(unknowns)).unwrap_or_default();
+            packing.pack(&column[..unknowns], x);
+        }
+        Outcome::Solved
     }
 }
 
@@ -258,14 +275,14 @@ fn apply_step<A: Arithmetic, const HEIGHT: usize>(
     }
 }
 
-/// Replaces each of `pivot_lanes` by the element of `column` in that lane.
+/// Rearranges `bytes`, a column, to start with the element in each of `pivot_lanes`.
 #[inline(always)]
-fn read_unknowns<A: Arithmetic, const HEIGHT: usize>(a: A, column: &[u8], pivot_lanes: &mut [u8]) {
+fn read_unknowns<A: Arithmetic, const HEIGHT: usize>(a: A, pivot_lanes: &[u8], bytes: &mut [u8]) {
     let simd = a.simd();
-    let column = load_column::<A::Simd, HEIGHT>(simd, column);
+    let column = load_column::<A::Simd, HEIGHT>(simd, bytes);
     let mut spilled = [0; MAX_LANES];
-    for byte in pivot_lanes {
-        simd.store(a.leave_lanes(simd.broadcast_lane(&column, simd.splat(*byte))), &mut spilled);
+    for (byte, &lane) in bytes.iter_mut().zip(pivot_lanes) {
+        simd.store(a.leave_lanes(simd.broadcast_lane(&column, simd.splat(lane))), &mut spilled);
         *byte = spilled[0];
     }
 }

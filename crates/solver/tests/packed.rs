@@ -61,6 +61,6 @@ fn wrong_sizes_are_named() {
     assert_eq!(message(0, [0; 3]), "the number of unknowns must be from 1 to 128, found 0");
     assert_eq!(message(129, [0; 3]), "the number of unknowns must be from 1 to 128, found 129");
     assert_eq!(message(3, [8, 3, 3]), "the columns must have 9 bytes, found 8");
-    assert_eq!(message(3, [9, 4, 3]), "the target must have 3 bytes, found 4");
-    assert_eq!(message(3, [9, 3, 0]), "the solution must have 3 bytes, found 0");
+    assert_eq!(message(3, [9, 4, 3]), "the targets must have 3 bytes, found 4");
+    assert_eq!(message(3, [9, 3, 0]), "the solutions must have 3 bytes, found 0");
 }

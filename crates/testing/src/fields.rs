@@ -50,6 +50,7 @@ macro_rules! test_fields {
 
             $crate::test_fields!(@each $check $arguments $cases,
                 gf2: Gf2, gf4: Gf4, gf16: Gf16, gf256: Gf256, gf128: Gf128,
+                doubled: Doubled<Gf16, 9>,
                 gf2e20: Gf2k<20, 0b1001, u32>, gf2e32: Gf2e32, gf2e103: Gf2k<103, 0x201, u128>,
                 gf3: Gfp<3>, gf31: Gf31, gf127: Gfp<127>, gf251: Gfp<251>,
                 gf31e9: Gf31Power<9>, gf16_squared: $crate::fields::Gf16Squared);

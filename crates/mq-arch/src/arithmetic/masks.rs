@@ -16,10 +16,24 @@ pub(crate) struct Masks(pub(crate) &'static ByteField);
 impl Masks {
     /// Multiplies each packed element by x.
     #[inline(always)]
-    fn times_x(self, word: u64) -> u64 {
+    fn times_x(self, word: u64, packed_modulus: u8) -> u64 {
         let leading = word & u64::from_ne_bytes([self.0.leading_bits; 8]);
         let overflowing = (leading << 1).wrapping_sub(leading >> (self.0.bits - 1));
-        (word ^ leading) << 1 ^ overflowing & u64::from_ne_bytes([self.0.packed_modulus; 8])
+        (word ^ leading) << 1 ^ overflowing & u64::from_ne_bytes([packed_modulus; 8])
+    }
+
+    /// In a tower the bits are no powers of one element, so each sum is multiplied on its own.
+    #[inline(never)]
+    fn reduce_in_tower(self, sum: [Words; 8]) -> Words {
+        let mut total = [0; 2];
+        for (words, products) in sum.iter().zip(&self.0.bit_products[..self.0.bits]) {
+            for (j, product) in products.to_le_bytes().into_iter().enumerate() {
+                let terms =
+                    words.map(|word| (word >> j & u64::from_ne_bytes([1; 8])) * u64::from(product));
+                total = self.add(total, terms);
+            }
+        }
+        total
     }
 
     /// For each bit of `element`, −1 if it is set and 0 if not.
@@ -81,10 +95,14 @@ impl Products for Masks {
 
     #[inline(always)]
     fn reduce(self, sum: &[Words; 8]) -> Words {
+        let Some(modulus) = self.0.packed_modulus else { return self.reduce_in_tower(*sum) };
         let mut total = [0; 2];
         for b in (0..8).rev() {
             if b < self.0.bits {
-                total = self.add([self.times_x(total[0]), self.times_x(total[1])], sum[b]);
+                total = self.add(
+                    [self.times_x(total[0], modulus), self.times_x(total[1], modulus)],
+                    sum[b],
+                );
             }
         }
         total

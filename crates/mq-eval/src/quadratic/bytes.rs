@@ -6,28 +6,6 @@ use mq_field::{Error, Field, Matrix, packed};
 use super::tuned::{Form, Tuned};
 use super::{QuadraticSystem, ROUND, Storage};
 
-/// Packs each `len` of `elements` as one vector.
-pub(super) fn pack_all<F: Field>(
-    len: usize,
-    elements: &[F],
-    bytes: &mut [u8],
-) -> Result<(), Error> {
-    let mut vectors =
-        elements.chunks(len.max(1)).zip(bytes.chunks_mut(packed::len::<F>(len).max(1)));
-    vectors.try_for_each(|(elements, bytes)| packed::pack(elements, bytes))
-}
-
-/// Undoes [`pack_all`].
-pub(super) fn unpack_all<F: Field>(
-    len: usize,
-    bytes: &[u8],
-    elements: &mut [F],
-) -> Result<(), Error> {
-    let mut vectors =
-        elements.chunks_mut(len.max(1)).zip(bytes.chunks(packed::len::<F>(len).max(1)));
-    vectors.try_for_each(|(elements, bytes)| packed::unpack(bytes, elements))
-}
-
 impl<F: Field> QuadraticSystem<F> {
     /// The bytes that [`from_packed`](Self::from_packed) takes.
     ///
@@ -53,7 +31,7 @@ impl<F: Field> QuadraticSystem<F> {
             return Ok(Self { variables, equations, storage });
         }
         let mut all = Matrix::zero(Self::count_monomials(variables, equations)?, equations)?;
-        unpack_all(equations, entries, all.elements_mut())?;
+        packed::unpack_rows(equations, entries, all.elements_mut())?;
         Self::from_coefficients(variables, equations, all.elements())
     }
 
@@ -129,9 +107,9 @@ impl<F: Field> QuadraticSystem<F> {
                 _ => {
                     let (mut x, mut results) =
                         (Matrix::<F>::zero(count, n)?, Matrix::zero(count, m)?);
-                    unpack_all(n, round, x.elements_mut())?;
+                    packed::unpack_rows(n, round, x.elements_mut())?;
                     self.evaluate_batch(x.elements(), results.elements_mut())?;
-                    pack_all(m, results.elements(), values)?;
+                    packed::pack_rows(m, results.elements(), values)?;
                 }
             }
         }

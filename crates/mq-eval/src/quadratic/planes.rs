@@ -210,29 +210,39 @@ fn karatsuba_terms<T: Copy>([a, b, c, d]: [T; 4], add: impl Fn(T, T) -> T) -> [T
 /// The four coefficients of the product whose nine parts are `sums`.
 #[inline(always)]
 fn combine<A: Arithmetic>(a: A, sums: &[A::Sum; 9], fourth_power: &[A::Scalar]) -> [Vector<A>; 4] {
-    let mut product = [a.simd().splat(0); 7];
     // With L, H and M the products of the halves: L + (L + H + M)·y² + H·y⁴, and each of those alike.
-    for (part, sum) in sums.iter().enumerate() {
-        const PLACES: [&[usize]; 3] = [&[0, 1], &[1, 2], &[1]];
-        let term = a.reduce(sum);
-        for outer in PLACES[part / 3] {
-            for inner in PLACES[part % 3] {
-                product[2 * outer + inner] = a.add(product[2 * outer + inner], term);
-            }
-        }
+    let mut halves = [[a.simd().splat(0); 3]; 3];
+    for (half, [low, high, both]) in halves.iter_mut().zip(sums.as_chunks().0) {
+        let (low, high) = (a.reduce(low), a.reduce(high));
+        *half = [low, a.add(a.add(low, high), a.reduce(both)), high];
     }
-    for excess in (4..7).rev() {
-        let operand = a.operand(product[excess]);
-        for (place, scalar) in fourth_power[..4].iter().enumerate() {
-            let mut sum = a.empty_sum();
-            a.mul_add(&mut sum, &operand, scalar);
-            product[excess - 4 + place] = a.add(product[excess - 4 + place], a.reduce(&sum));
-        }
+    let [l, h, mut m] = halves;
+    for i in 0..3 {
+        m[i] = a.add(m[i], a.add(l[i], h[i]));
     }
+    let mut product = [l[0], l[1], a.add(l[2], m[0]), m[1], a.add(m[2], h[0]), h[1], h[2]];
+    reduce_term::<A, 6>(a, &mut product, fourth_power);
+    reduce_term::<A, 5>(a, &mut product, fourth_power);
+    reduce_term::<A, 4>(a, &mut product, fourth_power);
     [product[0], product[1], product[2], product[3]]
 }
 
-/// Σ xᵢ·rowᵢ over the first `depth` rows, for `WIDTH` vectors. `row(i)` gives their bytes in each plane.
+/// Adds the term in y^`POWER` to the four below it. As a constant, the power keeps them in registers.
+#[inline(always)]
+fn reduce_term<A: Arithmetic, const POWER: usize>(
+    a: A,
+    product: &mut [Vector<A>; 7],
+    fourth_power: &[A::Scalar],
+) {
+    let operand = a.operand(product[POWER]);
+    for (term, scalar) in product[POWER - 4..POWER].iter_mut().zip(&fourth_power[..4]) {
+        let mut sum = a.empty_sum();
+        a.mul_add(&mut sum, &operand, scalar);
+        *term = a.add(*term, a.reduce(&sum));
+    }
+}
+
+/// Σ xᵢ·rowᵢ over the first `depth` rows, for one or two vectors. `row(i)` gives their bytes in each plane.
 #[inline(always)]
 fn combination<'a, A: Arithmetic, const WIDTH: usize>(
     a: A,
@@ -258,9 +268,10 @@ fn combination<'a, A: Arithmetic, const WIDTH: usize>(
             }
         }
     }
-    let mut results = [[simd.splat(0); 4]; WIDTH];
-    for (result, sums) in results.iter_mut().zip(&sums) {
-        *result = combine(a, sums, fourth_power);
+    // A loop here would be too long to unroll, and would move the sums to memory.
+    let mut results = [combine(a, &sums[0], fourth_power); WIDTH];
+    if const { WIDTH == 2 } {
+        results[WIDTH - 1] = combine(a, &sums[WIDTH - 1], fourth_power);
     }
     results
 }

@@ -2,9 +2,10 @@
 
 use alloc::{vec, vec::Vec};
 
-use mq_field::{Error, Field, Matrix, View, ViewMut, add_scaled};
+use mq_field::{Error, Field, Matrix, View, ViewMut, add_scaled, packed};
+use zeroize::Zeroizing;
 
-use super::{QuadraticSystem, row_places};
+use super::{QuadraticSystem, Storage, Tuned, row_places};
 
 /// The map x ↦ A·x + b.
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -75,12 +76,19 @@ impl<F: Field> QuadraticSystem<F> {
     pub fn compose_input(&self, map: &AffineMap<F>) -> Result<Self, Error> {
         let (n, m, k) = (self.variables, self.equations, map.inputs());
         Error::check_dimension("the outputs of the map", n, map.outputs())?;
-        let mut composed = Matrix::zero(Self::count_monomials(k, m)?, m)?;
+        let monomials = Self::count_monomials(k, m)?;
         // (x, 1) = (y, 1)·H, so the new matrix is H·U·Hᵀ, folded on to its upper triangle.
         let h = Matrix::from_fn(k + 1, n + 1, |a, i| match map.rows.row(a).get(i) {
             Some(&element) => element,
             None => F::from_number((a == k).into()),
         })?;
+        if let Storage::Tuned(Tuned::Panels(system)) = &self.storage {
+            let mut rows = Zeroizing::new(vec![0; (k + 1) * packed::len::<F>(n + 1)]);
+            packed::pack_rows(n + 1, h.elements(), &mut rows)?;
+            let storage = Storage::Tuned(Tuned::Panels(system.compose_input(&rows)?.into()));
+            return Ok(Self { variables: k, equations: m, storage });
+        }
+        let mut composed = Matrix::zero(monomials, m)?;
         let (coefficients, mut u) = (self.coefficients(), Matrix::zero(n + 1, (n + 1) * m)?);
         for i in 0..=n {
             let places = row_places(n, i);

@@ -1,6 +1,6 @@
 //! A product whose time depends on the vector.
 
-use mq_arch::{Arithmetic, Backend, Kernel, MAX_LANES, Simd, with_scratch};
+use mq_arch::{Arithmetic, Backend, Kernel, MAX_LANES, Simd, with_public_scratch};
 
 use super::{Line, PANEL, Panels, Product, tiles};
 use crate::{Error, Multipliers};
@@ -11,7 +11,7 @@ type Group = [u16; 4];
 const NO_ROW: u16 = u16::MAX;
 
 impl Panels<'_> {
-    /// Does as [`premultiply`](Self::premultiply) for `vectors` that are public.
+    /// Does as [`premultiply`](Self::premultiply) for a matrix and `vectors` that are public.
     ///
     /// Without GFNI a product costs seven instructions, and a sum costs one. In a small field many
     /// rows have the same scalar, so this adds them up four at a time and multiplies the sums.
@@ -25,10 +25,13 @@ impl Panels<'_> {
         receive: &mut dyn FnMut(Product<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let (packing, backend) = (self.layout.packing, Backend::active());
-        if packing.bits() > 4 || backend.has_gfni() {
-            return self.premultiply(vectors, receive);
-        }
         let vector_len = packing.byte_len(self.layout.rows);
+        if packing.bits() > 4 || backend.has_gfni() {
+            let count = if vectors.len() > vector_len { tiles::GROUP } else { 1 };
+            return with_public_scratch([self.layout.spare_len(count)], |[spare]| {
+                self.premultiply_in(spare, vectors, receive)
+            });
+        }
         let count = Error::count_items("the vectors", vector_len, vectors)?;
         // Sharing a pass saves still more, if there are the registers for it.
         let sharing = if backend == Backend::PORTABLE { 0 } else { count - count % tiles::GROUP };
@@ -48,7 +51,7 @@ impl Panels<'_> {
         let layout = self.layout;
         let lens = [(layout.rows / 4 + 16) * size_of::<Group>(), layout.panels.len() * PANEL];
         Multipliers::with(layout.packing, layout.rows, vector, |multipliers| {
-            with_scratch(lens, |[groups, product]| {
+            with_public_scratch(lens, |[groups, product]| {
                 let elements = (0..layout.rows).map_while(|row| layout.packing.get(vector, row));
                 let groups = group_rows(elements, bytemuck::cast_slice_mut(groups));
                 multipliers.run(MultiplyGroups {

@@ -11,6 +11,9 @@ pub(super) const GROUP: usize = 8;
 /// How many bytes ahead of its loads a product asks for the matrix.
 const PREFETCH_DISTANCE: usize = 2048;
 
+/// The bytes of a matrix that is near enough without that. There the requests only delay the loads.
+const NEAR: usize = 48 * 1024;
+
 pub(super) struct Multiply<'a> {
     pub(super) matrix: Panels<'a>,
     /// The number of vectors, at most [`GROUP`].
@@ -36,7 +39,10 @@ impl Kernel for Multiply<'_> {
         while first < self.count {
             macro_rules! pass {
                 ($($tile:literal),*) => {
-                    a.frame(#[inline(always)] || Tile::<$($tile),*>::pass(a, &mut self, first))
+                    pass!($($tile),*; true)
+                };
+                ($($tile:literal),*; $is_far:literal) => {
+                    a.frame(#[inline(always)] || Tile::<$($tile),*>::pass::<A, $is_far>(a, &mut self, first))
                 };
             }
             let left = self.count - first;
@@ -47,6 +53,7 @@ impl Kernel for Multiply<'_> {
                     _ if in_blocks => pass!(8, 2, 4, true),
                     8.. => pass!(8, 2, 2, false),
                     4.. => pass!(4, 2, 2, false),
+                    _ if self.matrix.layout.storage_len() <= NEAR => pass!(1, 2, 2, false; false),
                     _ => pass!(1, 2, 2, false),
                 }
             } else if const { A::Simd::REGISTERS >= 16 } {
@@ -103,7 +110,11 @@ impl<const HEIGHT: usize, const WIDTH: usize, const DEPTH: usize, const IN_BLOCK
 
     /// Multiplies `HEIGHT` vectors from number `first` on, and returns `HEIGHT`.
     #[inline(always)]
-    fn pass<A: Arithmetic>(a: A, job: &mut Multiply<'_>, first: usize) -> usize {
+    fn pass<A: Arithmetic, const IS_FAR: bool>(
+        a: A,
+        job: &mut Multiply<'_>,
+        first: usize,
+    ) -> usize {
         let (Panels { layout, lines }, stride, panels) =
             (job.matrix, job.stride(), job.matrix.layout.panels.len());
         let scalars: &[A::Scalar] =
@@ -126,7 +137,7 @@ impl<const HEIGHT: usize, const WIDTH: usize, const DEPTH: usize, const IN_BLOCK
                 let mut terms = 0;
                 for step in 0..steps.len() {
                     a.make_room(sums.as_flattened_mut(), &mut terms, DEPTH);
-                    let operands = Self::operands(a, &steps[step], start);
+                    let operands = Self::operands::<A, IS_FAR>(a, &steps[step], start);
                     for i in 0..HEIGHT {
                         for j in 0..WIDTH {
                             for k in 0..DEPTH / Self::SPAN {
@@ -160,7 +171,7 @@ impl<const HEIGHT: usize, const WIDTH: usize, const DEPTH: usize, const IN_BLOCK
 
     /// Loads the bytes of `lines` from `start` on.
     #[inline(always)]
-    fn operands<A: Arithmetic>(
+    fn operands<A: Arithmetic, const IS_FAR: bool>(
         a: A,
         lines: &[Line; DEPTH],
         start: usize,
@@ -171,7 +182,7 @@ impl<const HEIGHT: usize, const WIDTH: usize, const DEPTH: usize, const IN_BLOCK
             for j in 0..WIDTH {
                 let offset = start + j * A::Simd::LANES;
                 // Narrower vectors are slow enough for the CPU's own prefetching.
-                if A::Simd::LANES == MAX_LANES {
+                if IS_FAR && A::Simd::LANES == MAX_LANES {
                     simd.prefetch(&lines[k], offset + PREFETCH_DISTANCE);
                 }
                 operands[k][j] = if IN_BLOCKS {
