@@ -22,6 +22,9 @@ pub struct ByteField {
     /// For bit b of a scalar: its products with the 16 low nibbles, then with the 16 high nibbles. Those of any
     /// other scalar are the XOR of the ones that its bits select.
     pub(crate) nibble_products: [[u8; 32]; 8],
+    /// For bit b of a nibble, and for the low and the high nibble of a scalar: the products of its 16
+    /// values with that bit in a low nibble, then in a high one.
+    pub(crate) products_by_nibble: [[[u8; 32]; 2]; 4],
     /// For GF(16): the logarithm of each element, and 0xff for 0.
     pub(crate) logarithms: [u8; 16],
     /// For GF(16): the powers of the generator in the low nibble, then in the high nibble.
@@ -75,6 +78,7 @@ impl ByteField {
             leading_bits: ((255 / ((1 << bits) - 1)) as u8) << (bits - 1),
             bit_products: [0; 8],
             nibble_products: [[0; 32]; 8],
+            products_by_nibble: [[[0; 32]; 2]; 4],
             logarithms: [0xff; 16],
             powers: [0; 32],
             inverses: [0; 256],
@@ -91,6 +95,14 @@ impl ByteField {
             const_for!(nibble in 16 => {
                 tables.nibble_products[b][nibble] = field.scale(nibble as u8, 1 << b);
                 tables.nibble_products[b][16 + nibble] = field.scale((nibble as u8) << 4, 1 << b);
+            });
+        });
+        const_for!(b in 8 => {
+            const_for!(nibble in (if bits < 4 { 1 << bits } else { 16 }) => {
+                const_for!(half in bits.div_ceil(4) => {
+                    tables.products_by_nibble[b % 4][half][b / 4 * 16 + nibble] =
+                        field.scale(1 << b, (nibble as u8) << (4 * half));
+                });
             });
         });
         const_for!(element in 8 => {
@@ -135,6 +147,25 @@ impl ByteField {
         let bits = ((((u64::from(byte) * ONES) & 0x8040_2010_0804_0201) + 0x7f * ONES) >> 7) & ONES;
         let terms = by_bits & (opaque(bits) * 0xff);
         [32, 16, 8].into_iter().fold(terms, |sum, half| sum ^ sum >> half) as u8
+    }
+
+    /// Splits the next eight elements off a packed vector, a byte each and 0 past its end.
+    #[inline(always)]
+    pub(crate) fn take_eight(&self, packed: &mut &[u8]) -> u64 {
+        let mut word = match packed.first_chunk() {
+            Some(&word) => u64::from_le_bytes(word),
+            None => packed.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        *packed = packed.get(self.bits..).unwrap_or_default();
+        if self.bits < 8 {
+            // Each step moves the upper half of every group of elements to its place.
+            word &= (1 << (8 * self.bits)) - 1;
+            for (half, starts) in [(4, 1), (2, 0x1_0000_0001), (1, 0x1_0001_0001_0001u64)] {
+                let lower = word & (starts * ((1 << (half * self.bits)) - 1));
+                word = lower | (word ^ lower) << (half * (8 - self.bits));
+            }
+        }
+        word
     }
 
     /// Element `index` of a packed vector, or 0 past its end.

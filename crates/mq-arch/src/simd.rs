@@ -206,7 +206,7 @@ pub trait Simd: Copy + Sealed {
     fn load_partial(self, bytes: &[u8], first: usize) -> Self::Vector {
         let len = bytes.len().min(Self::LANES - first);
         let mut lanes = [0; MAX_LANES];
-        lanes[first..first + len].copy_from_slice(&bytes[..len]);
+        copy_short(&bytes[..len], &mut lanes[first..first + len]);
         self.load(&lanes)
     }
 
@@ -216,6 +216,26 @@ pub trait Simd: Copy + Sealed {
         let len = bytes.len().min(Self::LANES);
         let mut lanes = [0; MAX_LANES];
         self.store(vector, &mut lanes);
-        bytes[..len].copy_from_slice(&lanes[..len]);
+        copy_short(&lanes[..len], &mut bytes[..len]);
+    }
+}
+
+/// Copies up to 32 bytes as two pieces that may overlap. A call of `memcpy` would make a kernel save
+/// all its registers.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn copy_short(from: &[u8], to: &mut [u8]) {
+    #[inline(always)]
+    fn ends<const N: usize>(from: &[u8], to: &mut [u8]) {
+        let last = from.len() - N;
+        to[..N].copy_from_slice(&from[..N]);
+        to[last..][..N].copy_from_slice(&from[last..]);
+    }
+    match from.len() {
+        16.. => ends::<16>(from, to),
+        8.. => ends::<8>(from, to),
+        4.. => ends::<4>(from, to),
+        2.. => ends::<2>(from, to),
+        1 => to[0] = from[0],
+        0 => {}
     }
 }

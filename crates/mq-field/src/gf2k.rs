@@ -1,6 +1,7 @@
 //! The binary fields.
 
 mod irreducible;
+mod planes;
 mod wide;
 
 use core::fmt;
@@ -116,6 +117,28 @@ impl<const K: u32, const MODULUS: u128, W: Word> Gf2k<K, MODULUS, W> {
     fn wide(self) -> u128 {
         self.0.into()
     }
+
+    /// For elements in a `u32`. A scalar takes as long to prepare for the planes as 250 carry-less
+    /// products take, and a sum of those takes as long to reduce as eight more.
+    fn add_word_product(ProductTerms { mut sum, left, right }: ProductTerms<'_, Self>) {
+        let (height, inner, width) = (left.rows(), left.columns(), sum.columns());
+        let whole = width - width % planes::UNIT;
+        let long = if whole.saturating_mul(1 + 16 / inner) >= 512 { whole } else { 0 };
+        for i in (0..height).filter(|_| long > 0) {
+            let sum = bytemuck::cast_slice_mut(&mut sum.row_mut(i)[..long]);
+            for (k, &scalar) in left.row(i).iter().enumerate() {
+                let mut next = scalar;
+                let multiple = &mut || {
+                    let bits = next.wide();
+                    next = Self::from_wide(bits << 1 ^ MODULUS & mask_of_low_bit(bits >> (K - 1)));
+                    bits as u32
+                };
+                planes::add_scaled(sum, multiple, bytemuck::cast_slice(&right.row(k)[..long]));
+            }
+        }
+        let (sum, right) = (sum.part(0..height, long..width), right.part(0..inner, long..width));
+        run_carryless(wide::AddProduct(ProductTerms { sum, left, right }));
+    }
 }
 
 impl<const K: u32, const MODULUS: u128, W: Word> Field for Gf2k<K, MODULUS, W> {
@@ -198,6 +221,7 @@ impl<const K: u32, const MODULUS: u128, W: Word> Field for Gf2k<K, MODULUS, W> {
         match (Self::PACKING, Self::WORD_FIELD) {
             (Some(packing), _) => terms.on_bytes(packing),
             (_, Some(field)) if Backend::active().has_gfni() => terms.on_words(field),
+            (_, Some(_)) if Backend::active() != Backend::PORTABLE => Self::add_word_product(terms),
             _ => run_carryless(wide::AddProduct(terms)),
         }
     }

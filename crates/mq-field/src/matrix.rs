@@ -5,7 +5,7 @@ use core::fmt;
 use core::ops::{Index, IndexMut};
 
 use rand_core::TryRng;
-use zeroize::Zeroizing;
+use zeroize::Zeroize;
 
 use crate::view::Frame;
 use crate::{Error, Field, View, ViewMut};
@@ -15,7 +15,14 @@ use crate::{Error, Field, View, ViewMut};
 pub struct Matrix<F: Field> {
     rows: usize,
     columns: usize,
-    elements: Zeroizing<Vec<F>>,
+    elements: Vec<F>,
+}
+
+impl<F: Field> Drop for Matrix<F> {
+    /// A slice is wiped many elements at a time, and a `Vec` one by one.
+    fn drop(&mut self) {
+        self.elements[..].zeroize();
+    }
 }
 
 impl<F: Field> Matrix<F> {
@@ -34,7 +41,7 @@ impl<F: Field> Matrix<F> {
             Self::MAX_ELEMENTS,
             rows.max(1).saturating_mul(columns.max(1)),
         )?;
-        Ok(Self { rows, columns, elements: Zeroizing::new(vec![F::ZERO; rows * columns]) })
+        Ok(Self { rows, columns, elements: vec![F::ZERO; rows * columns] })
     }
 
     /// The identity.

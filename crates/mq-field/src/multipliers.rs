@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use mq_arch::{Arithmetic, Backend, Kernel, Simd, with_scratch};
+use mq_arch::{Arithmetic, Backend, Kernel, Simd, with_scratch_in};
 
 use crate::kernels::{add_truncated, combinations};
 use crate::{Error, Packing};
@@ -22,8 +22,30 @@ impl Multipliers<'_> {
     ///
     /// # Errors
     ///
-    /// Those of `work`, and those of [`Packing::check`] and [`with_scratch`].
+    /// Those of `work`, and those of [`Packing::check`] and [`with_scratch_in`].
     pub fn with<T>(
+        packing: Packing,
+        len: usize,
+        vector: &[u8],
+        work: impl FnOnce(Multipliers<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        Self::with_in(&mut [], packing, len, vector, work)
+    }
+
+    /// The spare bytes with which [`with_in`](Self::with_in) needs no others.
+    #[inline]
+    pub fn spare_len(packing: Packing, len: usize) -> usize {
+        mq_arch::scratch_len([Preparer::new(packing, len).buffer_len()])
+    }
+
+    /// Does as [`with`](Self::with), and uses `spare` as [`with_scratch_in`] does.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    #[inline]
+    pub fn with_in<T>(
+        spare: &mut [u8],
         packing: Packing,
         len: usize,
         vector: &[u8],
@@ -31,7 +53,9 @@ impl Multipliers<'_> {
     ) -> Result<T, Error> {
         packing.check("the multipliers", len, vector)?;
         let preparer = Preparer::new(packing, len);
-        with_scratch([preparer.buffer_len()], |[buffer]| work(preparer.prepare(vector, buffer)))
+        with_scratch_in(spare, [preparer.buffer_len()], |[buffer]| {
+            work(preparer.prepare(vector, buffer))
+        })
     }
 
     /// Adds to `sum` the product of multiplier k and vector k, for each k.
@@ -64,7 +88,7 @@ impl fmt::Debug for Multipliers<'_> {
     }
 }
 
-/// Prepares vectors of one length in buffers from [`with_scratch`].
+/// Prepares vectors of one length in buffers from [`with_scratch_in`].
 #[derive(Clone, Copy)]
 pub(crate) struct Preparer {
     packing: Packing,

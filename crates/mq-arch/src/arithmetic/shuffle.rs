@@ -26,15 +26,26 @@ pub(crate) trait ByteShuffle: IntegerLanes {
     /// `a` in the lanes where `flags` is from 1 to 127, and 0 where it is 0.
     fn keep_if(self, a: Self::Vector, flags: Self::Vector) -> Self::Vector;
 
-    /// The vector form of [`opaque`](crate::opaque).
-    fn opaque(self, a: Self::Vector) -> Self::Vector;
-
     /// For each index, its entry if it is below 16 and otherwise 0.
     #[inline(always)]
     fn lookup(self, table: Self::Vector, indices: Self::Vector) -> Self::Vector {
         self.shuffle(table, self.saturating_add(indices, self.splat(0x70)))
     }
 }
+
+/// For each of eight lanes and each bit of a nibble: the shuffle that copies that lane to the entries
+/// whose numbers have that bit.
+const DEALS: &[[[u8; 32]; 4]; 8] = &{
+    let mut deals = [[[0x80; 32]; 4]; 8];
+    const_for!(deal in 32 => {
+        const_for!(entry in 32 => {
+            if entry >> (deal % 4) & 1 == 1 {
+                deals[deal / 4][deal % 4][entry] = (deal / 4) as u8;
+            }
+        });
+    });
+    deals
+};
 
 /// The arithmetic of the SSSE3 and AVX2 back ends. GF(16) has shortcuts, in loops too tight to test
 /// for it, so it is a type of its own.
@@ -73,11 +84,6 @@ impl<S: ByteShuffle, const GF16: bool> Shuffle<S, GF16> {
         let Self(simd, field) = self;
         let mut products = [simd.splat(0); 2];
         for (i, part) in products[..32 / S::LANES].iter_mut().enumerate() {
-            if GF16 {
-                let powers = simd.load(&field.powers[i * S::LANES..]);
-                *part = simd.shuffle(powers, self.product_logarithms(splat));
-                continue;
-            }
             for b in 0..8 {
                 // Bit 7 would read as a minus sign.
                 let (bits, place) =
@@ -119,15 +125,27 @@ impl<S: ByteShuffle, const GF16: bool> Products for Shuffle<S, GF16> {
         self.0.xor(a, b)
     }
 
+    /// An entry of a table is the XOR of the scalar's products with the bits of its number. Those are
+    /// found for eight scalars at once, and a shuffle deals one to the entries that need it.
     #[inline(always)]
-    fn prepare(self, packed: &[u8], scalars: &mut [[[u8; 32]; 8]]) {
+    fn prepare(self, mut packed: &[u8], scalars: &mut [[[u8; 32]; 8]]) {
         let Self(simd, field) = self;
-        for (index, scalar) in scalars.as_flattened_mut().iter_mut().enumerate() {
-            // A compiler that sees a splat may test the one byte instead, with a branch.
-            let splat = simd.opaque(simd.splat(field.element(packed, index)));
-            let products = self.nibble_products(splat);
-            for i in 0..32 / S::LANES {
-                simd.store(products[i], &mut scalar[i * S::LANES..]);
+        for tables in scalars {
+            let eight = u128::from(field.take_eight(&mut packed)).to_le_bytes();
+            let nibbles = self.operand(simd.load_table(&eight));
+            for part in 0..32 / S::LANES {
+                let (start, mut by_bit) = (part * S::LANES, [simd.splat(0); 4]);
+                for (products, [low, high]) in by_bit.iter_mut().zip(&field.products_by_nibble) {
+                    let tables = [simd.load(&low[start..]), simd.load(&high[start..])];
+                    *products = self.product(&nibbles, &tables);
+                }
+                for (table, deals) in tables.iter_mut().zip(DEALS) {
+                    let mut entries = simd.splat(0);
+                    for (&products, deal) in by_bit.iter().zip(deals) {
+                        entries = simd.xor(entries, simd.shuffle(products, simd.load(deal)));
+                    }
+                    simd.store(entries, &mut table[start..]);
+                }
             }
         }
     }

@@ -62,13 +62,10 @@ impl ByteShuffle for Avx2 {
 
         fn keep_if(self, a: __m256i, flags: __m256i) -> __m256i { _mm256_sign_epi8(a, flags) }
 
-
         fn split_tables(self, tables: [__m256i; 2]) -> [__m256i; 2] {
             let both = tables[0];
             [_mm256_permute4x64_epi64::<0x44>(both), _mm256_permute4x64_epi64::<0xee>(both)]
         }
-
-        fn opaque(self, a: __m256i) -> __m256i { opaque(a) }
     }
 
     #[inline(always)]
@@ -77,17 +74,6 @@ impl ByteShuffle for Avx2 {
         // SAFETY: `self` proves AVX2, and the 16 bytes are in bounds.
         unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast())) }
     }
-}
-
-/// A function of its own, because naming a 256-bit register needs the feature enabled.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn opaque(mut a: __m256i) -> __m256i {
-    // SAFETY: the assembly is a comment.
-    unsafe {
-        core::arch::asm!("/* {} */", inout(ymm_reg) a, options(pure, nomem, nostack, preserves_flags));
-    }
-    a
 }
 
 impl GfniInstructions for Avx2Gfni {

@@ -66,15 +66,6 @@ impl ByteShuffle for Ssse3 {
     fn split_tables(self, tables: [__m128i; 2]) -> [__m128i; 2] {
         tables
     }
-
-    #[inline(always)]
-    fn opaque(self, mut a: __m128i) -> __m128i {
-        // SAFETY: the assembly is a comment.
-        unsafe {
-            core::arch::asm!("/* {} */", inout(xmm_reg) a, options(pure, nomem, nostack, preserves_flags));
-        }
-        a
-    }
 }
 
 integer_lanes! {

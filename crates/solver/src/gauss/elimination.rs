@@ -11,7 +11,7 @@
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
-use mq_arch::opaque;
+use mq_arch::{MAX_LANES, opaque};
 use mq_field::{Choice, Error, Field, Matrix, View, add_scaled};
 use zeroize::{Zeroize, Zeroizing};
 
@@ -52,11 +52,13 @@ impl<F: Field> Reduced<F> {
             rank: 0,
             determinant: F::ONE,
         };
+        // With zeros after the last row, a column of the strip is whole vectors.
+        let padded = if F::PACKING.is_some() { rows.next_multiple_of(MAX_LANES) } else { rows };
         for first in (0..unknowns).step_by(STRIP) {
             let (width, later) =
                 (STRIP.min(unknowns - first), unknowns.min(first + STRIP)..columns);
             let (mut strip, mut units) =
-                (Matrix::zero(2 * width, rows)?, Matrix::zero(width, rows)?);
+                (Matrix::zero(2 * width, padded)?, Matrix::zero(width, padded)?);
             strip
                 .view_mut()
                 .part(0..width, 0..rows)
@@ -74,7 +76,8 @@ impl<F: Field> Reduced<F> {
                 Gauss::Vartime => gauss.gather(&reduced.pivot_columns, first..later.start, rest)?,
                 Gauss::ConstantTime => {
                     let mut product = Matrix::zero(width, later.len())?;
-                    product.view_mut().add_product(units.view(), rest).map(|()| product)?
+                    let units = units.view().part(0..width, 0..rows);
+                    product.view_mut().add_product(units, rest).map(|()| product)?
                 }
             };
             matrix.view_mut().part(0..rows, later).add_product(w.view(), pivot_rows.view())?;
@@ -94,7 +97,8 @@ impl<F: Field> Reduced<F> {
         let [mut step, mut pivot_row] = [Matrix::zero(1, rows)?, Matrix::zero(1, width + 1)?];
         for c in 0..width {
             let place = self.find_pivot(gauss, strip.row(c));
-            let is_odd = self.record_pivot(gauss, place, (first + c) as u32, units.row_mut(c));
+            let unit = &mut units.row_mut(c)[..self.matrix.rows()];
+            let is_odd = self.record_pivot(gauss, place, (first + c) as u32, unit);
             // The step changes this column, the later ones, and those of W up to its own.
             let active = c..width + c + 1;
             for (element, column) in pivot_row.elements_mut().iter_mut().zip(active.clone()) {
