@@ -12,7 +12,7 @@ use crate::{Cipher, Error, ParameterSet};
 /// Independent streams that share each pass over the systems, in their IV set-up too. Each gives the
 /// same bytes as a [`Cipher`], and is wiped on drop.
 ///
-/// Over GF(2), 8 streams cost little more than one, and from 32 on a batch has its full speed.
+/// Over GF(2) that is several times faster, and most so from 32 streams on. Over GF(2³²) it is not.
 ///
 /// ```
 /// use mq_quad::cipher::StreamCipher;
