@@ -1,8 +1,8 @@
 //! The operations that are timed, each beside the same operation of its peers.
 
 mod quad;
+mod signatures;
 mod toolbox;
-mod uov;
 
 use std::error::Error;
 use std::hint::black_box;
@@ -62,8 +62,12 @@ impl Contest {
 ///
 /// # Errors
 ///
-/// If `MQ_BACKEND` names no back end, or `PQOV_LIBS` is set and a library in it does not load.
+/// If `MQ_BACKEND` names no back end, or a library of `PQOV_LIBS` or `RAINBOW_LIB` does not load.
 pub fn contests() -> Result<Vec<Contest>, Box<dyn Error>> {
     mq_signatures::Backend::from_environment()?;
-    Ok(uov::contests()?.into_iter().chain(toolbox::contests()).chain(quad::contests()).collect())
+    Ok(signatures::contests()?
+        .into_iter()
+        .chain(toolbox::contests())
+        .chain(quad::contests())
+        .collect())
 }

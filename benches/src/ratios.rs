@@ -57,7 +57,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     println!("back end: {}", mq_signatures::Backend::active());
     println!(
-        "{:30}{:>12}{:>12}  {:34}{:>12}{:>10}",
+        "{:36}{:>12}{:>12}  {:34}{:>12}{:>10}",
         "", "mq µs", "mq cycles", "peer", "peer µs", "ratio"
     );
     for contest in contests {
@@ -72,7 +72,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut times: Vec<f64> = times.into_iter().map(median).collect();
         let cycles = times[0] / times.pop().unwrap_or(f64::NAN);
         let ours =
-            format!("{:30}{:>12}{:>12}", contest.name, four_digits(times[0]), four_digits(cycles));
+            format!("{:36}{:>12}{:>12}", contest.name, four_digits(times[0]), four_digits(cycles));
         if times.len() == 1 {
             println!("{ours}");
         }

@@ -24,6 +24,9 @@ impl Check for Input {
         let key = damaged(&self.key, fixture.public.as_ref());
 
         let valid = mq_signatures::verify::<S>(&key, &message, &signature).is_ok();
+        if let Some(streamed) = fixture.streamed {
+            assert_eq!(streamed(&key, &message, &signature), valid);
+        }
         // A changed coefficient does not count if its monomial is zero, so another key may accept.
         if key == fixture.public.as_ref() {
             assert_eq!(valid, message == MESSAGE && signature == fixture.signature);

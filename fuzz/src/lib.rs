@@ -1,12 +1,13 @@
 //! What the fuzz targets share.
 
-use std::sync::LazyLock;
+use std::io::Read;
 
 use arbitrary::Arbitrary;
+use mq_signatures::insecure::*;
 use mq_signatures::signature::{Keypair, RandomizedSigner, SignatureEncoding};
 use mq_signatures::uov::{UovIII, UovIp, UovIs, UovV};
-use mq_signatures::{Scheme, SigningKey, VerifyingKey};
-use mq_testing::Replay;
+use mq_signatures::{Generate, Scheme, SigningKey, VerifyingKey};
+use mq_testing::Stream;
 
 /// Changes to valid bytes. A fuzzer would never find a key's length, or a signature, by itself.
 #[derive(Arbitrary, Debug)]
@@ -49,14 +50,46 @@ pub struct Fixture<S: Scheme> {
     pub public: VerifyingKey<S>,
     /// The signature of [`MESSAGE`].
     pub signature: Vec<u8>,
+    /// Verifies from storage that is read piece by piece, if the set can.
+    pub streamed: Option<Streamed>,
+}
+
+/// Takes a public key, a message and a signature, and says whether they belong together.
+pub type Streamed = fn(&[u8], &[u8], &[u8]) -> bool;
+
+fn streamed<S: PaperScheme>(mut key: &[u8], message: &[u8], signature: &[u8]) -> bool {
+    verify_streamed::<S, _>(|next| key.read_exact(next), message, signature).is_ok()
+        && key.is_empty()
 }
 
 impl<S: Scheme> Fixture<S> {
-    fn new() -> Self {
-        let key = SigningKey::try_from(&[1; 32][..]).unwrap();
-        let signature = key.sign_with_rng(&mut Replay(&[2; 16]), MESSAGE).to_vec();
-        Self { public: key.verifying_key(), key, signature }
+    /// The same one each time.
+    pub fn new(streamed: Option<Streamed>) -> Self {
+        let key = SigningKey::generate_from_rng(&mut Stream::new(1));
+        let signature = key.sign_with_rng(&mut Stream::new(2), MESSAGE).to_vec();
+        Self { public: key.verifying_key(), key, signature, streamed }
     }
+}
+
+/// A [`Fixture`] that is made once.
+#[macro_export]
+macro_rules! fixture {
+    ($set:ty $(, $streamed:expr)?) => {{
+        static FIXTURE: std::sync::LazyLock<$crate::Fixture<$set>> =
+            std::sync::LazyLock::new(|| $crate::Fixture::new(None$(.or(Some($streamed)))?));
+        &*FIXTURE
+    }};
+}
+
+/// Both its signatures and the entries of its public keys have spare bits.
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+struct OddNibbles;
+
+impl Definition for OddNibbles {
+    type Field = mq_field::Gf16;
+    const NAME: &str = "rainbow-16-8-9-12";
+    const VINEGAR: usize = 8;
+    const LAYERS: &[usize] = &[9, 12];
 }
 
 /// A check that holds for every parameter set.
@@ -65,18 +98,28 @@ pub trait Check {
     fn run<S: Scheme>(&self, fixture: &Fixture<S>);
 }
 
-/// Runs `check` on one set. Most choices are the small ones, which run ten times faster.
+/// Runs `check` on one set. Most choices are the small ones, which run ten times faster. The sets of the
+/// papers that are left out have the same encodings as these.
 pub fn on_set(choice: u8, check: &impl Check) {
-    macro_rules! run {
-        ($set:ty) => {{
-            static FIXTURE: LazyLock<Fixture<$set>> = LazyLock::new(Fixture::new);
-            check.run(&FIXTURE)
-        }};
+    macro_rules! paper {
+        ($set:ty) => {
+            check.run(fixture!($set, streamed::<$set> as Streamed))
+        };
     }
     match choice {
-        0..120 => run!(UovIs),
-        120..240 => run!(UovIp),
-        240..250 => run!(UovIII),
-        250.. => run!(UovV),
+        0..40 => check.run(fixture!(UovIs)),
+        40..80 => check.run(fixture!(UovIp)),
+        80..84 => check.run(fixture!(UovIII)),
+        84..86 => check.run(fixture!(UovV)),
+        86..100 => check.run(fixture!(RainbowIa)),
+        100..114 => check.run(fixture!(RainbowIaCompressed)),
+        114..116 => check.run(fixture!(RainbowIIIcCompressed)),
+        116..130 => paper!(Uov30_10),
+        130..150 => paper!(Rainbow31_16_16_8_16),
+        150..170 => paper!(Tts31_24_20_20),
+        170..180 => paper!(AmTts34_24),
+        180..200 => paper!(EnTtsLpsqr16_22),
+        200..230 => paper!(EnTtsLpsqr20_28),
+        230.. => paper!(Custom<OddNibbles, 15>),
     }
 }

@@ -14,7 +14,7 @@ pub const STACK_SCRATCH_LIMIT: usize =
 
 /// The stack that is wiped below a borrower's caller. In an optimised build that covers the frame of a
 /// kernel, which has up to 4 KiB, and those of the calls that lead to it.
-const SPILL_DEPTH: usize = 7 * 1024;
+const SPILL_DEPTH: usize = 6 * 1024;
 
 /// An operation needs more working memory than a build without `alloc` can give it.
 #[derive(Clone, Copy, Debug, Eq, PartialEq, thiserror::Error)]

@@ -1,10 +1,12 @@
 //! Signatures as values.
 
+use rand_core::TryCryptoRng;
 use signature::SignatureEncoding;
 
+use crate::scheme::Family;
 use crate::{Error, Item, Scheme};
 
-/// A signature of the scheme `S`. Every byte string of the right length is one, valid or not.
+/// A signature of the scheme `S`. It is well formed, and may be valid or not.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub struct Signature<S: Scheme>(pub(crate) S::SignatureBytes);
 
@@ -16,13 +18,26 @@ impl<S: Scheme> Signature<S> {
         let mut bytes = S::zero_signature();
         write(bytes.as_mut()).map(|()| Self(bytes))
     }
+
+    /// The same, where `write` is first given the bytes of the scheme's random request.
+    pub(crate) fn made_with<R: TryCryptoRng + ?Sized>(
+        rng: &mut R,
+        write: impl FnOnce(&[u8], &mut [u8]) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let randomness = &mut [0; 16][..S::FAMILY.sizes().randomness];
+        if !randomness.is_empty() {
+            rng.try_fill_bytes(randomness).map_err(|_| Error::Randomness)?;
+        }
+        Self::written_by(|signature| write(randomness, signature))
+    }
 }
 
 impl<S: Scheme> TryFrom<&[u8]> for Signature<S> {
     type Error = Error;
 
     fn try_from(bytes: &[u8]) -> Result<Self, Error> {
-        S::PARAMETERS.check(Item::Signature, bytes)?;
+        S::FAMILY.sizes().check(Item::Signature, S::SIGNATURE_LEN, bytes)?;
+        S::FAMILY.check_signature(bytes)?;
         let mut copy = S::zero_signature();
         copy.as_mut().copy_from_slice(bytes);
         Ok(Self(copy))

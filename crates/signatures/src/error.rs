@@ -20,6 +20,16 @@ pub enum Error {
         /// The length of the bytes.
         found: usize,
     },
+    /// Bytes of the right length encode nothing. That happens only in the `insecure` sets.
+    #[error("the {scheme} {item} is malformed: {cause}")]
+    Malformed {
+        /// The name of the scheme.
+        scheme: &'static str,
+        /// What the bytes were meant to be.
+        item: Item,
+        /// What is wrong with them.
+        cause: &'static str,
+    },
     /// A classic secret key does not follow from the seed at its start.
     #[error("the {scheme} classic secret key is damaged: it does not match its own seed")]
     DamagedSecretKey {
@@ -32,8 +42,8 @@ pub enum Error {
     /// The random number generator reported a failure.
     #[error("the random number generator failed")]
     Randomness,
-    /// Every try gave a singular system. The odds of that are below 2⁻¹⁰⁰⁰.
-    #[error("signing found no invertible system in 256 tries")]
+    /// Every try gave a singular system. In the default sets, the odds of that are below 2⁻¹⁰⁰⁰.
+    #[error("signing found no invertible system in all its tries")]
     TriesExhausted,
 }
 
@@ -45,7 +55,7 @@ pub enum Item {
     Seed,
     /// The compact public key.
     PublicKey,
-    /// The secret key of the formats classic and pkc.
+    /// UOV's secret key of the formats classic and pkc, or Rainbow's long one.
     ClassicSecretKey,
     /// The public key of the format classic.
     ClassicPublicKey,
@@ -70,7 +80,10 @@ struct Resemblance(usize);
 
 impl fmt::Display for Resemblance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match uov::identify_by_length(self.0) {
+        let found = uov::identify_by_length(self.0);
+        #[cfg(feature = "insecure")]
+        let found = found.or_else(|| crate::insecure::identify_by_length(self.0));
+        match found {
             Some((scheme, item)) => write!(f, ", the length of a {scheme} {item}"),
             None => Ok(()),
         }

@@ -22,7 +22,7 @@
 //!
 //! # Features
 //!
-//! All are on by default.
+//! All but `insecure` are on by default.
 //!
 //! | Feature | Gives |
 //! |---|---|
@@ -30,6 +30,7 @@
 //! | `std` | `alloc`, and the `MQ_BACKEND` environment variable: see [`Backend::active`] |
 //! | `getrandom` | `generate` and `Signer`, which use the operating system's randomness |
 //! | `ssse3`, `avx2`, `avx2-gfni`, `avx512-gfni` | That back end, if the CPU has it at run time |
+//! | `insecure` | The module of that name: Rainbow, TTS and other broken schemes, for study |
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -41,7 +42,11 @@ extern crate alloc;
 mod batch;
 mod encoding;
 mod error;
+#[cfg(feature = "insecure")]
+pub mod insecure;
 mod one_use;
+#[cfg(feature = "alloc")]
+mod public_map;
 mod scheme;
 #[cfg(feature = "alloc")]
 mod signing_key;
@@ -72,3 +77,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/uov.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/layered.md")]
+struct LayeredManual;

@@ -1,21 +1,31 @@
 //! The prepared secret key.
 
+use alloc::sync::Arc;
+use alloc::{vec, vec::Vec};
 use core::fmt;
-use core::marker::PhantomData;
 
 use crypto_common::Generate;
 use rand_core::TryCryptoRng;
 use signature::{Keypair, RandomizedSigner};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::uov::{self, SecretKey};
-use crate::{Error, Scheme, Signature, VerifyingKey};
+use crate::scheme::Family;
+use crate::{Error, Item, Scheme, Signature, VerifyingKey};
+
+/// A family's form of the key pair. It keeps its secrets on the heap, so a move leaves no copy of them.
+pub trait Prepared: Clone + Send + Sync {
+    fn seed(&self) -> &[u8];
+
+    /// The compact one.
+    fn public_key(&self) -> &Arc<Vec<u8>>;
+
+    fn sign(&self, message: &[u8], randomness: &[u8], signature: &mut [u8]) -> Result<(), Error>;
+}
 
 /// A secret key, prepared for many signatures. It lives on the heap and is wiped on drop.
 ///
 /// Make one with [`Generate`], or with `try_from` from the bytes of [`seed`](Self::seed).
-#[derive(Clone)]
-pub struct SigningKey<S: Scheme>(pub(crate) SecretKey, pub(crate) PhantomData<S>);
+pub struct SigningKey<S: Scheme>(pub(crate) <S::Family as Family>::SecretKey);
 
 impl<S: Scheme> SigningKey<S> {
     /// The compact secret key, from which all else follows. This is what to store.
@@ -26,9 +36,9 @@ impl<S: Scheme> SigningKey<S> {
 
 impl<S: Scheme> Generate for SigningKey<S> {
     fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
-        let mut seed = Zeroizing::new(uov::Seed::default());
-        rng.try_fill_bytes(&mut *seed)?;
-        Ok(Self(SecretKey::new(S::PARAMETERS, &seed), PhantomData))
+        let mut seed = Zeroizing::new(vec![0; S::SEED_LEN]);
+        S::FAMILY.draw_seed(rng, &mut seed)?;
+        Ok(Self(S::FAMILY.prepare_secret(&seed).expect("a new key is well formed")))
     }
 }
 
@@ -37,7 +47,8 @@ impl<S: Scheme> TryFrom<&[u8]> for SigningKey<S> {
 
     /// Prepares a compact secret key.
     fn try_from(seed: &[u8]) -> Result<Self, Error> {
-        Ok(Self(SecretKey::new(S::PARAMETERS, S::PARAMETERS.check_seed(seed)?), PhantomData))
+        S::FAMILY.sizes().check(Item::Seed, S::SEED_LEN, seed)?;
+        S::FAMILY.prepare_secret(seed).map(Self)
     }
 }
 
@@ -46,7 +57,7 @@ impl<S: Scheme> Keypair for SigningKey<S> {
 
     /// Costs next to nothing: the key is prepared when it first verifies.
     fn verifying_key(&self) -> VerifyingKey<S> {
-        VerifyingKey::unprepared(self.0.public_key())
+        VerifyingKey::unprepared(Arc::clone(self.0.public_key()))
     }
 }
 
@@ -56,8 +67,7 @@ impl<S: Scheme> RandomizedSigner<Signature<S>> for SigningKey<S> {
         rng: &mut R,
         message: &[u8],
     ) -> signature::Result<Signature<S>> {
-        let salt = uov::draw_salt(rng)?;
-        Ok(Signature::written_by(|signature| self.0.sign(message, &salt, signature))?)
+        Ok(Signature::made_with(rng, |randomness, out| self.0.sign(message, randomness, out))?)
     }
 }
 
@@ -66,6 +76,12 @@ impl<S: Scheme> RandomizedSigner<Signature<S>> for SigningKey<S> {
 impl<S: Scheme> signature::Signer<Signature<S>> for SigningKey<S> {
     fn try_sign(&self, message: &[u8]) -> signature::Result<Signature<S>> {
         self.try_sign_with_rng(&mut getrandom::SysRng, message)
+    }
+}
+
+impl<S: Scheme> Clone for SigningKey<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

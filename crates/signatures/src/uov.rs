@@ -21,8 +21,6 @@ mod classic;
 mod derive;
 mod parameters;
 #[cfg(feature = "alloc")]
-mod public_map;
-#[cfg(feature = "alloc")]
 mod secret_key;
 mod sign;
 #[cfg(test)]
@@ -31,22 +29,15 @@ mod verify;
 
 use mq_field::{Gf16, Gf256, Packing};
 
-use crate::scheme::Sealed;
-use crate::{Item, Scheme, Signature};
+use crate::scheme::{SIZES_FIT, Sealed, implement_scheme};
+use crate::{Item, Scheme};
 
 #[cfg(feature = "alloc")]
 pub use classic::ClassicVerifyingKey;
-pub(crate) use parameters::Parameters;
-#[cfg(feature = "alloc")]
-pub(crate) use parameters::Seed;
-#[cfg(feature = "alloc")]
-pub(crate) use public_map::PublicMap;
-#[cfg(feature = "alloc")]
-pub(crate) use secret_key::SecretKey;
-pub(crate) use sign::draw_salt;
+use parameters::Parameters;
 
-/// Why the arithmetic crates cannot refuse what this module gives them.
-const SIZES_FIT: &str = "every length follows from the parameters";
+/// A set of UOV. Its keys have classic forms too.
+pub trait UovScheme: Scheme<Family = Parameters> {}
 
 const GF16: Packing = Packing::of::<Gf16>();
 const GF256: Packing = Packing::of::<Gf256>();
@@ -57,29 +48,11 @@ macro_rules! parameter_sets {
         #[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
         pub struct $set;
 
-        impl Sealed for $set {
-            const PARAMETERS: &'static Parameters = &Parameters::new($name, $field, $n, $m);
+        implement_scheme!($set, Parameters, Parameters::new($name, $field, $n, $m));
 
-            fn zero_signature() -> <Self as Scheme>::SignatureBytes {
-                [0; _]
-            }
-        }
+        impl UovScheme for $set {})*
 
-        impl Scheme for $set {
-            const NAME: &'static str = $name;
-            const SEED_LEN: usize = Self::PARAMETERS.len(Item::Seed);
-            const PUBLIC_KEY_LEN: usize = Self::PARAMETERS.len(Item::PublicKey);
-            const SIGNATURE_LEN: usize = Self::PARAMETERS.len(Item::Signature);
-            type SignatureBytes = [u8; Self::SIGNATURE_LEN];
-        }
-
-        impl From<Signature<$set>> for [u8; $set::SIGNATURE_LEN] {
-            fn from(signature: Signature<$set>) -> Self {
-                signature.0
-            }
-        })*
-
-        const SETS: &[&Parameters] = &[$($set::PARAMETERS),*];
+        const SETS: &[&Parameters] = &[$($set::FAMILY),*];
     };
 }
 
@@ -108,7 +81,7 @@ pub(crate) fn identify_by_length(len: usize) -> Option<(&'static str, Item)> {
         32 => Some(("UOV", Item::Seed)),
         48 => Some(("round-1 UOV", Item::Seed)),
         _ => SETS.iter().chain(ROUND_2_SETS).find_map(|set| {
-            items.into_iter().find(|&item| set.len(item) == len).map(|item| (set.name, item))
+            items.into_iter().find(|&item| set.len(item) == len).map(|item| (set.sizes.name, item))
         }),
     }
 }

@@ -10,7 +10,8 @@ use core::marker::PhantomData;
 use once_cell::race::OnceBox;
 use signature::Verifier;
 
-use crate::uov::PublicMap;
+use crate::public_map::PublicMap;
+use crate::scheme::Family;
 use crate::{BatchError, Error, Item, Scheme, Signature};
 
 /// A public key, prepared for many verifications. Clones share their memory.
@@ -27,7 +28,9 @@ impl<S: Scheme> VerifyingKey<S> {
     }
 
     fn map(&self) -> &PublicMap {
-        self.map.get_or_init(|| Box::new(PublicMap::from_compact(S::PARAMETERS, &self.compact)))
+        let prepare =
+            || S::FAMILY.prepare_public(&self.compact).expect("our own key is well formed");
+        self.map.get_or_init(|| Box::new(prepare()))
     }
 
     /// The compact public key. `as_ref` gives the same bytes without a copy.
@@ -45,7 +48,7 @@ impl<S: Scheme> VerifyingKey<S> {
         &self,
         pairs: impl IntoIterator<Item = (M, &'a Signature<S>)>,
     ) -> Result<(), BatchError> {
-        crate::batch::verify(self.map(), pairs)
+        self.map().verify_batch(pairs)
     }
 }
 
@@ -54,10 +57,9 @@ impl<S: Scheme> TryFrom<&[u8]> for VerifyingKey<S> {
 
     /// Prepares a compact public key.
     fn try_from(bytes: &[u8]) -> Result<Self, Error> {
-        S::PARAMETERS.check(Item::PublicKey, bytes)?;
-        let key = Self::unprepared(Arc::new(bytes.to_vec()));
-        key.map();
-        Ok(key)
+        S::FAMILY.sizes().check(Item::PublicKey, S::PUBLIC_KEY_LEN, bytes)?;
+        let map = OnceBox::with_value(Box::new(S::FAMILY.prepare_public(bytes)?));
+        Ok(Self { compact: Arc::new(bytes.to_vec()), map: Arc::new(map), scheme: PhantomData })
     }
 }
 
@@ -91,7 +93,7 @@ impl<S: Scheme> fmt::Debug for VerifyingKey<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("VerifyingKey")
             .field("scheme", &S::NAME)
-            .field("starts", &format_args!("{:02x?}", &self.compact[..8]))
+            .field("starts", &format_args!("{:02x?}", &self.compact[..8.min(S::PUBLIC_KEY_LEN)]))
             .finish_non_exhaustive()
     }
 }

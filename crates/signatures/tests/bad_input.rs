@@ -2,56 +2,51 @@
 
 mod common;
 
+use std::convert::identity;
 use std::error::Error as _;
 
+use common::{is_nist_rainbow, key};
 use mq_signatures::signature::{Keypair, RandomizedSigner, SignatureEncoding, Signer, Verifier};
-use mq_signatures::uov::{ClassicVerifyingKey, UovIp, UovIs};
+use mq_signatures::uov::{ClassicVerifyingKey, UovIp, UovIs, UovScheme};
 use mq_signatures::{Error, Generate, Item, Scheme, Signature, SigningKey, VerifyingKey};
 use mq_testing::{FailingRng, Replay, RngFailure};
 
 common::test_every_set!(
     every_decoder_refuses_wrong_lengths,
     a_signature_has_one_encoding,
-    a_damaged_classic_secret_key_is_refused,
     a_failed_random_source_is_an_error
 );
+common::test_sets!([uov]: classic_decoders_refuse_wrong_lengths, a_damaged_classic_secret_key_is_refused);
 
-fn key<S: Scheme>() -> SigningKey<S> {
-    SigningKey::try_from(&[6; 32][..]).unwrap()
+fn check_lengths<S: Scheme>(item: Item, expected: usize, decode: &dyn Fn(&[u8]) -> Option<Error>) {
+    for found in [0, 1, expected - 1, expected + 1] {
+        let error = decode(&vec![0; found]);
+        assert_eq!(error, Some(Error::Length { scheme: S::NAME, item, expected, found }));
+        let message = error.unwrap().to_string();
+        assert!(message.contains(&format!("{expected} bytes, but found {found}")));
+    }
 }
 
 fn every_decoder_refuses_wrong_lengths<S: Scheme>() {
-    let check = |item, expected: usize, decode: &dyn Fn(&[u8]) -> Option<Error>| {
-        for found in [0, 1, expected - 1, expected + 1] {
-            let error = decode(&vec![0; found]);
-            assert_eq!(error, Some(Error::Length { scheme: S::NAME, item, expected, found }));
-            assert!(
-                error
-                    .unwrap()
-                    .to_string()
-                    .contains(&format!("{expected} bytes, but found {found}"))
-            );
-        }
-    };
-    let (key, signature) = (key::<S>(), vec![0; S::SIGNATURE_LEN]);
-    let public = key.verifying_key();
-    check(Item::Seed, 32, &|bytes| SigningKey::<S>::try_from(bytes).err());
-    check(Item::Seed, 32, &|bytes| {
+    let (public, signature) = (vec![0; S::PUBLIC_KEY_LEN], vec![0; S::SIGNATURE_LEN]);
+    let (check, verify) = (check_lengths::<S>, mq_signatures::verify::<S>);
+    check(Item::Seed, S::SEED_LEN, &|bytes| SigningKey::<S>::try_from(bytes).err());
+    check(Item::Seed, S::SEED_LEN, &|bytes| {
         mq_signatures::sign::<S, _>(bytes, b"", &mut Replay(&[0; 16])).err()
     });
-    check(Item::ClassicSecretKey, key.to_classic().len(), &|bytes| {
+    check(Item::PublicKey, S::PUBLIC_KEY_LEN, &|bytes| VerifyingKey::<S>::try_from(bytes).err());
+    check(Item::PublicKey, S::PUBLIC_KEY_LEN, &|bytes| verify(bytes, b"", &signature).err());
+    check(Item::Signature, S::SIGNATURE_LEN, &|bytes| Signature::<S>::try_from(bytes).err());
+    check(Item::Signature, S::SIGNATURE_LEN, &|bytes| verify(&public, b"", bytes).err());
+}
+
+fn classic_decoders_refuse_wrong_lengths<S: UovScheme>() {
+    let key = key::<S>();
+    check_lengths::<S>(Item::ClassicSecretKey, key.to_classic().len(), &|bytes| {
         SigningKey::<S>::from_classic(bytes).err()
     });
-    check(Item::PublicKey, S::PUBLIC_KEY_LEN, &|bytes| VerifyingKey::<S>::try_from(bytes).err());
-    check(Item::PublicKey, S::PUBLIC_KEY_LEN, &|bytes| {
-        mq_signatures::verify::<S>(bytes, b"", &signature).err()
-    });
-    check(Item::ClassicPublicKey, public.to_classic().len(), &|bytes| {
+    check_lengths::<S>(Item::ClassicPublicKey, key.verifying_key().to_classic().len(), &|bytes| {
         ClassicVerifyingKey::<S>::try_from(bytes).err()
-    });
-    check(Item::Signature, S::SIGNATURE_LEN, &|bytes| Signature::<S>::try_from(bytes).err());
-    check(Item::Signature, S::SIGNATURE_LEN, &|bytes| {
-        mq_signatures::verify::<S>(public.as_ref(), b"", bytes).err()
     });
 }
 
@@ -65,6 +60,8 @@ fn a_key_of_another_set_format_or_round_is_named() {
     );
     assert!(as_public_key(321_300).ends_with("the length of a uov-ip classic public key"));
     assert!(as_public_key(43_576).ends_with("the length of a round-2 uov-ip compact public key"));
+    assert!(as_public_key(8_680).ends_with("the length of a entts-20-28 compact public key"));
+    assert!(as_public_key(60_192).ends_with("a rainbow-ia-compressed compact public key"));
     assert!(as_public_key(46_592).ends_with("but found 46592"));
     let as_seed = SigningKey::<UovIs>::try_from(&[0; 48][..]).unwrap_err().to_string();
     assert!(as_seed.ends_with("the length of a round-1 UOV secret seed"));
@@ -73,23 +70,29 @@ fn a_key_of_another_set_format_or_round_is_named() {
 fn a_signature_has_one_encoding<S: Scheme>() {
     let key = key::<S>();
     let (public, valid) = (key.verifying_key(), key.sign(b"message").to_vec());
-    let flip = |bit: usize| {
+    let mut flipped = Vec::new();
+    for bit in 0..8 * valid.len() {
         let mut bytes = valid.clone();
         bytes[bit / 8] ^= 1 << (bit % 8);
-        Signature::<S>::try_from(&bytes[..]).unwrap()
-    };
-    let flipped: Vec<_> = (0..8 * valid.len()).map(flip).collect();
-    for signature in &flipped {
-        let error = public.verify(b"message", signature).unwrap_err();
-        assert_eq!(error.source().unwrap().downcast_ref(), Some(&Error::InvalidSignature));
-        let once = mq_signatures::verify::<S>(public.as_ref(), b"message", signature.as_ref());
-        assert_eq!(once, Err(Error::InvalidSignature));
+        let refusal = Signature::<S>::try_from(&bytes[..]).map_or_else(identity, |signature| {
+            flipped.push(signature);
+            let error = public.verify(b"message", &signature).unwrap_err();
+            *error.source().unwrap().downcast_ref().unwrap()
+        });
+        assert!(matches!(refusal, Error::InvalidSignature | Error::Malformed { .. }));
+        // Each of these expands a whole key, which for NIST's Rainbow takes milliseconds.
+        if !is_nist_rainbow::<S>() || bit % 23 == 0 {
+            assert_eq!(
+                mq_signatures::verify::<S>(public.as_ref(), b"message", &bytes),
+                Err(refusal)
+            );
+        }
     }
     let batch = public.verify_batch(flipped.iter().map(|signature| (b"message", signature)));
     assert_eq!(batch.unwrap_err().failed().len(), flipped.len());
 }
 
-fn a_damaged_classic_secret_key_is_refused<S: Scheme>() {
+fn a_damaged_classic_secret_key_is_refused<S: UovScheme>() {
     let classic = key::<S>().to_classic();
     // In the seed, O, P1 and S.
     for place in [0, 40, classic.len() / 4, classic.len() - 1] {
@@ -106,7 +109,12 @@ fn a_failed_random_source_is_an_error<S: Scheme>() {
     let key = key::<S>();
     for mut rng in [FailingRng(0), FailingRng(8)] {
         assert_eq!(SigningKey::<S>::try_generate_from_rng(&mut rng).err(), Some(RngFailure));
-        assert_eq!(mq_signatures::sign::<S, _>(key.seed(), b"", &mut rng), Err(Error::Randomness));
+        let once = mq_signatures::sign::<S, _>(key.seed(), b"", &mut rng);
+        if is_nist_rainbow::<S>() {
+            assert_eq!(once, Ok(key.sign(b"")));
+            continue;
+        }
+        assert_eq!(once, Err(Error::Randomness));
         let error = key.try_sign_with_rng(&mut rng, b"").unwrap_err();
         assert_eq!(error.source().unwrap().downcast_ref(), Some(&Error::Randomness));
     }

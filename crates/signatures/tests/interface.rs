@@ -25,16 +25,15 @@ fn keys_and_signatures_survive_their_encodings<S: Scheme>() {
     // Both keys and salts are fresh each time.
     let stranger = SigningKey::<S>::generate().verifying_key();
     assert_ne!(stranger, public);
-    assert_ne!(key.sign(b"message"), signature);
+    assert_eq!(key.sign(b"message") == signature, common::is_nist_rainbow::<S>());
     public.verify(b"message", &signature).unwrap();
     public.verify(b"massage", &signature).unwrap_err();
     stranger.verify(b"message", &signature).unwrap_err();
 }
 
 fn a_batch_names_each_failure<S: Scheme>() {
-    let key = SigningKey::<S>::try_from(&[3; 32][..]).unwrap();
+    let key = common::key::<S>();
     let public = key.verifying_key();
-    let classic = ClassicVerifyingKey::<S>::try_from(&public.to_classic()[..]).unwrap();
     let mut messages: Vec<_> = (0..301).map(|len| bytes(1, len)).collect();
     let signatures: Vec<_> = messages.iter().map(|message| key.sign(message)).collect();
     for len in [0, 1, 7, 8, 9, 128, 129, 301] {
@@ -48,10 +47,15 @@ fn a_batch_names_each_failure<S: Scheme>() {
         assert_eq!(error.failed(), forged);
         assert_eq!(error.to_string(), "6 of 301 signatures are invalid, the first at index 0");
     });
-    assert_eq!(
-        classic.verify_batch(messages.iter().zip(&signatures)).unwrap_err().failed(),
-        forged
-    );
+}
+
+#[test]
+fn a_classic_key_verifies_batches_too() {
+    let key = common::key::<UovIp>();
+    let classic = ClassicVerifyingKey::try_from(&key.verifying_key().to_classic()[..]).unwrap();
+    let signatures = [b"a", b"b", b"c"].map(|message| key.sign(message));
+    let verdict = classic.verify_batch(["a", "x", "c"].iter().zip(&signatures));
+    assert_eq!(verdict.unwrap_err().failed(), [1]);
 }
 
 /// SHAKE256 takes 136 bytes a block, and the salt, the seed and the counter follow the message.

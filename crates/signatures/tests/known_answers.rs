@@ -4,8 +4,8 @@
 //! 00c9aba. "rsp" is from `SHA256SUMS` of pqov/pqov, commit f82ec0a.
 
 use mq_signatures::signature::{Keypair, RandomizedSigner, Verifier};
-use mq_signatures::uov::{ClassicVerifyingKey, UovIII, UovIp, UovIs, UovV};
-use mq_signatures::{Generate, Scheme, SigningKey, VerifyingKey};
+use mq_signatures::uov::{ClassicVerifyingKey, UovIII, UovIp, UovIs, UovScheme, UovV};
+use mq_signatures::{Generate, SigningKey, VerifyingKey};
 use mq_testing::kat::{Answer, digests};
 use mq_testing::model::uov::Uov;
 use mq_testing::{Drbg, on_every_backend};
@@ -16,7 +16,7 @@ const FORMATS: [&str; 3] = ["classic", "pkc", "pkc-skc"];
 type Published = [[&'static str; 3]; 3];
 
 /// Exports the keys in `format`, and signs and verifies with what was exported.
-fn answer<S: Scheme>(format: &str, rng: &mut Drbg, message: &[u8]) -> Answer {
+fn answer<S: UovScheme>(format: &str, rng: &mut Drbg, message: &[u8]) -> Answer {
     let key = SigningKey::<S>::generate_from_rng(rng);
     let public = key.verifying_key();
     let public_key = if format == "classic" { public.to_classic() } else { public.to_vec() };
@@ -42,7 +42,7 @@ fn answer<S: Scheme>(format: &str, rng: &mut Drbg, message: &[u8]) -> Answer {
     Answer { public_key, secret_key, signed_message: [message, signature.as_ref()].concat() }
 }
 
-fn first_record<S: Scheme>(published: &Published) {
+fn first_record<S: UovScheme>(published: &Published) {
     on_every_backend(|| {
         for (format, [single, ..]) in FORMATS.iter().zip(published) {
             let found = digests("", 1, |rng, message| answer::<S>(format, rng, message));
@@ -51,7 +51,7 @@ fn first_record<S: Scheme>(published: &Published) {
     });
 }
 
-fn all_records<S: Scheme>(name: &str, published: &Published) {
+fn all_records<S: UovScheme>(name: &str, published: &Published) {
     for (format, expected) in FORMATS.iter().zip(published) {
         let found = digests(&format!("{name}-{format}"), 100, |rng, message| {
             answer::<S>(format, rng, message)
@@ -63,8 +63,8 @@ fn all_records<S: Scheme>(name: &str, published: &Published) {
 /// The oracle of the other tests has to pass too.
 fn first_record_of_the_model(set: Uov, published: &Published) {
     let found = digests("", 1, |rng, message| {
-        let keys = set.key_pair(&rng.request(32).try_into().unwrap());
-        let signature = keys.sign(message, &rng.request(16).try_into().unwrap()).unwrap();
+        let keys = set.key_pair(&Generate::generate_from_rng(rng));
+        let signature = keys.sign(message, &Generate::generate_from_rng(rng)).unwrap();
         assert!(keys.verify(message, &signature) && !keys.verify(b"another", &signature));
         Answer {
             public_key: keys.classic_public_key(),

@@ -4,21 +4,22 @@ mod common;
 
 use std::hint::black_box;
 
+use mq_signatures::insecure::mq_field::Field;
+use mq_signatures::insecure::{LongSigningKey, NistRainbow, PaperScheme};
 use mq_signatures::signature::{Keypair, RandomizedSigner, Signer, Verifier};
-use mq_signatures::uov::{ClassicVerifyingKey, UovIs};
+use mq_signatures::uov::{ClassicVerifyingKey, UovIs, UovScheme};
 use mq_signatures::{Generate, Scheme, SigningKey, SysRng, VerifyingKey};
 use mq_testing::memory::{
     ALLOCATIONS, Inspector, LIVE_BYTES, Secrets, assert_none_freed, assert_none_on_the_stack,
 };
-use mq_testing::{Replay, bytes, on_every_backend};
+use mq_testing::{Replay, Script, on_every_backend};
+use sha2::{Digest, Sha256};
 use shake::{ExtendableOutput, Shake256};
 
-common::test_every_set!(
-    one_use_needs_no_heap,
-    prepared_keys_are_little_larger_than_classic_ones,
-    no_secret_is_freed,
-    no_secret_stays_on_the_stack
-);
+common::test_sets!([uov, papers, custom]: one_use_needs_no_heap);
+common::test_sets!([uov]: prepared_keys_are_little_larger_than_classic_ones, no_uov_secret_is_left);
+common::test_sets!([papers]: no_paper_secret_is_left);
+common::test_sets!([nist]: no_nist_secret_is_left);
 
 #[global_allocator]
 static ALLOCATOR: Inspector = Inspector;
@@ -37,7 +38,7 @@ fn one_use_needs_no_heap<S: Scheme>() {
     });
 }
 
-fn prepared_keys_are_little_larger_than_classic_ones<S: Scheme>() {
+fn prepared_keys_are_little_larger_than_classic_ones<S: UovScheme>() {
     fn check<T>(classic_len: usize, prepare: impl FnOnce() -> T) -> T {
         let before = LIVE_BYTES.get();
         let key = prepare();
@@ -62,39 +63,65 @@ fn prepared_keys_are_little_larger_than_classic_ones<S: Scheme>() {
 
 const MESSAGE: &[u8] = b"message";
 const SALT: &[u8] = &[9; 16];
+const SEEDS: &[u8] = b"thirty-two bytes of secret seed.And a public one, for some sets.";
+const SEED: &[u8] = SEEDS.split_at(32).0;
 
-/// A seed; and the first bytes of it, of O, of the last entry of S and of the vinegar values.
-fn secrets<S: Scheme>() -> (Vec<u8>, Secrets) {
-    let seed = bytes(4, 32);
-    let classic = SigningKey::<S>::try_from(&seed[..]).unwrap().to_classic();
-    let mut vinegar = [0; 16];
-    Shake256::digest_xof([MESSAGE, SALT, &seed, &[0]].concat(), &mut vinegar);
-    let at = |start: usize| classic[start..][..16].try_into().unwrap();
-    (seed, [at(0), at(32), at(classic.len() - 16), vinegar])
+/// Looks for `secrets` after each operation that handles them: the usual ones, and `others`.
+fn check_operations<S: Scheme>(key: &SigningKey<S>, secrets: [&[u8]; 4], others: &[&dyn Fn()]) {
+    let secrets: Secrets = secrets.map(|secret| *secret.first_chunk().unwrap());
+    let usual: [&dyn Fn(); 5] = [
+        &|| drop(SigningKey::<S>::generate_from_rng(&mut Script(SEEDS))),
+        &|| drop(SigningKey::<S>::try_from(key.seed())),
+        &|| drop(key.clone()),
+        &|| _ = black_box(key.sign_with_rng(&mut Replay(SALT), MESSAGE)),
+        &|| _ = black_box(mq_signatures::sign::<S, _>(key.seed(), MESSAGE, &mut Replay(SALT))),
+    ];
+    for operation in usual.iter().chain(others) {
+        assert_none_freed(&secrets, operation);
+        // The largest Rainbow keys would take seconds each on the slow back ends.
+        match common::is_nist_rainbow::<S>() && S::SIGNATURE_LEN > 100 {
+            true => assert_none_on_the_stack(&secrets, operation),
+            false => on_every_backend(|| assert_none_on_the_stack(&secrets, operation)),
+        }
+    }
 }
 
-/// Everything that handles a secret, one operation at a time.
-fn secret_operations<S: Scheme>(seed: &[u8], mut run: impl FnMut(&dyn Fn())) {
-    let key = SigningKey::<S>::try_from(seed).unwrap();
-    let classic = key.to_classic();
-    run(&|| drop(SigningKey::<S>::generate_from_rng(&mut Replay(seed))));
-    run(&|| drop(SigningKey::<S>::try_from(seed)));
-    run(&|| drop(SigningKey::<S>::from_classic(&classic)));
-    run(&|| drop(key.clone().to_classic()));
-    run(&|| _ = black_box(key.sign_with_rng(&mut Replay(SALT), MESSAGE)));
-    run(&|| _ = black_box(mq_signatures::sign::<S, _>(seed, MESSAGE, &mut Replay(SALT))));
+/// The seed, O, the last entry of S and the vinegar values.
+fn no_uov_secret_is_left<S: UovScheme>() {
+    let key = SigningKey::<S>::generate_from_rng(&mut Script(SEEDS));
+    let (classic, mut vinegar) = (key.to_classic(), [0; 16]);
+    Shake256::digest_xof([MESSAGE, SALT, SEED, &[0]].concat(), &mut vinegar);
+    let secrets = [SEED, &classic[32..], &classic[classic.len() - 16..], &vinegar];
+    let (export, import) =
+        (|| drop(key.to_classic()), || drop(SigningKey::<S>::from_classic(&classic)));
+    check_operations(&key, secrets, &[&export, &import]);
 }
 
-fn no_secret_is_freed<S: Scheme>() {
-    let (seed, secrets) = secrets::<S>();
-    secret_operations::<S>(&seed, |operation| assert_none_freed(&secrets, operation));
+/// The key, the offset and a row of S, and the seed of the vinegar values.
+fn no_paper_secret_is_left<S: PaperScheme>() {
+    let key = SigningKey::<S>::generate_from_rng(&mut Script(SEEDS));
+    let s = S::trapdoor(&key).input_map();
+    // A row of a circulant map may start with many zeros.
+    let row = (0..s.dimension())
+        .map(|i| s.matrix().row(i))
+        .find(|row| row[..4].iter().all(|&element| element != Field::ZERO));
+    let [offset, row] =
+        [s.offset(), row.unwrap()].map(|elements| Field::as_bytes(elements).unwrap());
+    let randomness = Sha256::digest([key.seed(), SALT, &Sha256::digest(MESSAGE)].concat());
+    check_operations(&key, [key.seed(), offset, row, &randomness], &[]);
 }
 
-fn no_secret_stays_on_the_stack<S: Scheme>() {
-    let (seed, secrets) = secrets::<S>();
-    on_every_backend(|| {
-        secret_operations::<S>(&seed, |operation| assert_none_on_the_stack(&secrets, operation))
-    });
+/// The seed, S1, T1 and the last entry of the central map.
+fn no_nist_secret_is_left<S: NistRainbow>() {
+    let key = SigningKey::<S>::generate_from_rng(&mut Script(SEEDS));
+    let long = key.to_long();
+    let (export, import) =
+        (|| drop(key.to_long()), || drop(LongSigningKey::<S>::try_from(&long[..])));
+    check_operations(
+        &key,
+        [SEED, &long[32..], &long[2_400..], &long[long.len() - 16..]],
+        &[&export, &import],
+    );
 }
 
 #[test]

@@ -4,9 +4,10 @@
 
 mod common;
 
-use mq_signatures::signature::{Keypair, RandomizedSigner, Verifier};
+use mq_signatures::insecure::{EnTtsLpsqr20_28, RainbowIa, Tts31_24_20_20};
+use mq_signatures::signature::{Keypair, RandomizedSigner, Signer, Verifier};
 use mq_signatures::uov::{ClassicVerifyingKey, UovIp, UovIs};
-use mq_signatures::{Scheme, Signature, SigningKey, VerifyingKey};
+use mq_signatures::{Scheme, Signature, VerifyingKey};
 use mq_testing::{Replay, bytes, on_every_backend};
 
 common::test_every_set!(nothing_is_read_outside_an_input);
@@ -33,15 +34,15 @@ enum Place {
     BeforeFence,
 }
 
-fn check<S: Scheme>(places: impl IntoIterator<Item = Place>) {
-    let (message, salt) = (bytes(3, 201), [8; 16]);
-    let key = SigningKey::<S>::try_from(&[7; 32][..]).unwrap();
-    let (public, expected) = (key.verifying_key(), key.sign_with_rng(&mut Replay(&salt), &message));
-    let inputs = [key.seed(), public.as_ref(), &public.to_classic(), &message, expected.as_ref()];
+/// Runs `check` on each back end, with copies of the `inputs` in each of the `places`.
+fn placed<const N: usize>(
+    inputs: [&[u8]; N],
+    places: impl IntoIterator<Item = Place>,
+    check: impl Fn([&[u8]; N]),
+) {
     let mut rooms = inputs.map(|input| (input, fenced(input.len() + 64)));
-
     for place in places {
-        let [seed, compact, classic, message, signature] = rooms.each_mut().map(|(input, room)| {
+        let copies = rooms.each_mut().map(|(input, room)| {
             let start = match place {
                 Place::AfterFence(offset) => offset,
                 Place::BeforeFence => room.len() - input.len(),
@@ -50,21 +51,21 @@ fn check<S: Scheme>(places: impl IntoIterator<Item = Place>) {
             copy.copy_from_slice(input);
             &*copy
         });
-        on_every_backend(|| {
-            assert_eq!(
-                mq_signatures::sign::<S, _>(seed, message, &mut Replay(&salt)),
-                Ok(expected)
-            );
-            assert_eq!(key.sign_with_rng(&mut Replay(&salt), message), expected);
-            mq_signatures::verify::<S>(compact, message, signature).unwrap();
-            let signature = Signature::try_from(signature).unwrap();
-            VerifyingKey::<S>::try_from(compact).unwrap().verify(message, &signature).unwrap();
-            ClassicVerifyingKey::<S>::try_from(classic)
-                .unwrap()
-                .verify(message, &signature)
-                .unwrap();
-        });
+        on_every_backend(|| check(copies));
     }
+}
+
+fn check<S: Scheme>(places: impl IntoIterator<Item = Place>) {
+    let (key, message, salt) = (common::key::<S>(), bytes(3, 201), [8; 16]);
+    let (public, expected) = (key.verifying_key(), key.sign_with_rng(&mut Replay(&salt), &message));
+    let inputs = [key.seed(), public.as_ref(), &message, expected.as_ref()];
+    placed(inputs, places, |[seed, public, message, signature]| {
+        assert_eq!(mq_signatures::sign::<S, _>(seed, message, &mut Replay(&salt)), Ok(expected));
+        assert_eq!(key.sign_with_rng(&mut Replay(&salt), message), expected);
+        mq_signatures::verify::<S>(public, message, signature).unwrap();
+        let signature = Signature::try_from(signature).unwrap();
+        VerifyingKey::<S>::try_from(public).unwrap().verify(message, &signature).unwrap();
+    });
 }
 
 fn nothing_is_read_outside_an_input<S: Scheme>() {
@@ -73,6 +74,19 @@ fn nothing_is_read_outside_an_input<S: Scheme>() {
 
 #[test]
 fn any_alignment_will_do() {
-    check::<UovIs>((0..64).map(Place::AfterFence));
-    check::<UovIp>((0..64).map(Place::AfterFence));
+    let places = || (0..64).map(Place::AfterFence);
+    check::<UovIs>(places());
+    check::<UovIp>(places());
+    check::<Tts31_24_20_20>(places());
+    check::<EnTtsLpsqr20_28>(places());
+    check::<RainbowIa>(places());
+}
+
+#[test]
+fn a_classic_key_may_lie_anywhere() {
+    let key = common::key::<UovIp>();
+    let (classic, signature) = (key.verifying_key().to_classic(), key.sign(b""));
+    placed([&classic], (0..64).map(Place::AfterFence).chain([Place::BeforeFence]), |[classic]| {
+        ClassicVerifyingKey::try_from(classic).unwrap().verify(b"", &signature).unwrap();
+    });
 }

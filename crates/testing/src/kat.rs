@@ -36,8 +36,9 @@ pub fn digests(
     let [mut single, mut all, mut rsp] = [(); 3].map(|()| Sha256::new());
     rsp.update(format!("# {name}\n\n"));
     for count in 0..records {
-        let seed: [u8; 48] = inputs.request(48).try_into().unwrap();
-        let message = inputs.request(33 * (count + 1));
+        let (mut seed, mut message) = ([0; 48], vec![0; 33 * (count + 1)]);
+        inputs.fill(&mut seed);
+        inputs.fill(&mut message);
         let Answer { public_key, secret_key, signed_message } =
             answer(&mut Drbg::new(&seed), &message);
         let record = format!(

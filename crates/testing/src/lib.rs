@@ -13,7 +13,8 @@ use proptest::test_runner::{Config, RngSeed};
 use rand_core::Rng;
 
 pub use laws::examine_field;
-pub use rng::{Drbg, FailingRng, Replay, RngFailure, Stream};
+pub use mq_trapdoor::Drbg;
+pub use rng::{FailingRng, Replay, RngFailure, Script, Stream};
 pub use {mq_field, proptest};
 
 /// Settings for a property test that runs the same `cases` every time.

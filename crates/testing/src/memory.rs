@@ -62,26 +62,44 @@ pub fn assert_none_freed(secrets: &Secrets, operation: &dyn Fn()) {
     );
 }
 
-/// What `operation` leaves on a fresh stack.
+/// The stack that is searched.
+const DEPTH: usize = 1 << 16;
+
+/// What it holds before an operation.
+const PAINT: u8 = 0xa5;
+
+/// What `operation` leaves on a fresh stack, from the deepest byte up to the frame that calls it.
 #[inline(never)]
 fn dead_stack_after(operation: &dyn Fn()) -> Vec<u8> {
-    const DEPTH: usize = 1 << 16;
+    /// Returns the address of the deepest byte.
+    #[inline(never)]
+    fn paint() -> usize {
+        black_box(&mut [PAINT; DEPTH]).as_ptr().expose_provenance()
+    }
     /// Runs `operation` out of reach of the frames that read the stack afterwards.
     #[inline(never)]
     fn deeper(operation: &dyn Fn()) -> usize {
-        let padding = black_box([0u8; 4096]);
-        zeroize::zeroize_stack::<DEPTH>();
+        let (padding, bottom) = (black_box([0u8; 4096]), paint());
         operation();
-        black_box(&padding).as_ptr().expose_provenance()
+        black_box(&padding);
+        bottom
     }
     let mut copy = vec![0; DEPTH];
-    let top = deeper(operation);
-    for (depth, byte) in copy.iter_mut().rev().enumerate() {
-        // SAFETY: this thread's stack is mapped that far, as `deeper` has just written to it. The
-        // language says nothing of dead frames, and so the test checks that it sees a planted leak.
-        *byte = unsafe { std::ptr::with_exposed_provenance::<u8>(top - depth).read_volatile() };
+    let bottom = deeper(operation);
+    for (height, byte) in copy.iter_mut().enumerate() {
+        // SAFETY: this thread's stack is mapped that far, as `paint` has just written to it. The
+        // language says nothing of dead frames, and so the tests check that they see a planted leak.
+        *byte = unsafe { std::ptr::with_exposed_provenance::<u8>(bottom + height).read_volatile() };
     }
     copy
+}
+
+/// The bytes of stack that `operation` takes, to within a few words.
+pub fn stack_depth(operation: &dyn Fn()) -> usize {
+    let depth =
+        |operation| dead_stack_after(operation).iter().skip_while(|&&byte| byte == PAINT).count();
+    assert!(depth(&|| _ = black_box(&mut [1u8; 3000])) >= 2900, "a planted frame must be seen");
+    depth(operation)
 }
 
 /// Requires that `operation` leaves none of `secrets` on the stack, and that they would have been seen.

@@ -2,8 +2,6 @@
 
 use std::convert::Infallible;
 
-use aes::Aes256;
-use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use mq_field::{Field, Matrix};
 use rand_core::{TryCryptoRng, TryRng, utils};
 use shake::{ExtendableOutput, Shake128, Shake128Reader, Update, XofReader};
@@ -29,58 +27,21 @@ macro_rules! generator {
     };
 }
 
-/// The generator of NIST's known-answer tests: SP 800-90A's CTR_DRBG with AES-256 and no
-/// derivation function. Each request ends in an update, so the sizes of the requests matter.
-#[derive(Clone, Debug)]
-pub struct Drbg {
-    key: [u8; 32],
-    counter: u128,
-}
-
-impl Drbg {
-    /// Instantiates the generator.
-    pub fn new(seed: &[u8; 48]) -> Self {
-        let mut drbg = Self { key: [0; 32], counter: 0 };
-        drbg.update(seed);
-        drbg
-    }
-
-    /// Makes one request.
-    pub fn request(&mut self, len: usize) -> Vec<u8> {
-        let output = self.blocks(len);
-        self.update(&[0; 48]);
-        output
-    }
-
-    fn blocks(&mut self, len: usize) -> Vec<u8> {
-        let cipher = Aes256::new(&self.key.into());
-        let next_block = || {
-            self.counter = self.counter.wrapping_add(1);
-            let mut block = self.counter.to_be_bytes().into();
-            cipher.encrypt_block(&mut block);
-            block
-        };
-        std::iter::repeat_with(next_block).flatten().take(len).collect()
-    }
-
-    fn update(&mut self, data: &[u8; 48]) {
-        let state: Vec<u8> = self.blocks(48).iter().zip(data).map(|(a, b)| a ^ b).collect();
-        self.key = state[..32].try_into().unwrap();
-        self.counter = u128::from_be_bytes(state[32..].try_into().unwrap());
-    }
-}
-
-generator!(Drbg, Infallible, |self, output| {
-    output.copy_from_slice(&self.request(output.len()));
-    Ok(())
-});
-
 /// Answers every request with the same bytes, which must have its length. Uses no heap.
 #[derive(Clone, Copy, Debug)]
 pub struct Replay<'a>(pub &'a [u8]);
 
 generator!(Replay<'_>, Infallible, |self, output| {
     output.copy_from_slice(self.0);
+    Ok(())
+});
+
+/// Answers each request with the next of these bytes. Uses no heap, and keeps no copy of them.
+#[derive(Clone, Copy, Debug)]
+pub struct Script<'a>(pub &'a [u8]);
+
+generator!(Script<'_>, Infallible, |self, output| {
+    output.copy_from_slice(self.0.split_off(..output.len()).unwrap());
     Ok(())
 });
 

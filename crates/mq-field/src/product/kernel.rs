@@ -14,8 +14,9 @@ use crate::kernels::{add_mapped, add_truncated, combinations, dot};
 /// The rows of the product that share each load.
 const GROUP: usize = 4;
 
-/// The most bytes of prepared scalars.
-const SCALARS_LEN: usize = 6 * 1024;
+/// The most bytes of scalars, prepared and in the two copies that may come before that. With their
+/// padding they fit a frame of 6 KiB.
+const SCALARS_LEN: usize = 6 * 1024 - 192;
 
 /// The most rows of a wide right factor that are read side by side, so that they stay in the cache.
 const WIDE_DEPTH: usize = 32;
@@ -56,7 +57,8 @@ impl Job<'_> {
     /// Chooses the blocks, and lends `run` the kernel.
     #[inline]
     pub(super) fn with_room(mut self, scalar_len: usize, run: impl FnOnce(AddProduct<'_, '_>)) {
-        let (room, stored_bits) = (SCALARS_LEN / scalar_len, self.stored_bits());
+        let stored_bits = self.stored_bits();
+        let room = SCALARS_LEN / (scalar_len + stored_bits.div_ceil(8) + 1) / 8 * 8;
         let deepest = if self.width > 256 { WIDE_DEPTH } else { usize::MAX };
         let depth = self.inner.min((room / GROUP / 8 * 8).min(deepest));
         let row_bytes = (depth * stored_bits).div_ceil(8);

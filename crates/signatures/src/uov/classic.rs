@@ -11,10 +11,11 @@ use signature::Verifier;
 use zeroize::Zeroizing;
 
 use super::derive::with_p1_and_p2;
-use super::{PublicMap, SIZES_FIT};
-use crate::{BatchError, Error, Item, Scheme, Signature, SigningKey, VerifyingKey};
+use super::{SIZES_FIT, UovScheme};
+use crate::public_map::PublicMap;
+use crate::{BatchError, Error, Item, Signature, SigningKey, VerifyingKey};
 
-impl<S: Scheme> SigningKey<S> {
+impl<S: UovScheme> SigningKey<S> {
     /// The secret key of the formats classic and pkc.
     pub fn to_classic(&self) -> Zeroizing<Vec<u8>> {
         self.0.to_classic()
@@ -29,7 +30,7 @@ impl<S: Scheme> SigningKey<S> {
     ///
     /// [`Error::Length`] or [`Error::DamagedSecretKey`].
     pub fn from_classic(bytes: &[u8]) -> Result<Self, Error> {
-        S::PARAMETERS.check(Item::ClassicSecretKey, bytes)?;
+        S::FAMILY.check(Item::ClassicSecretKey, bytes)?;
         let key = Self::try_from(&bytes[..S::SEED_LEN])?;
         // Whether the key is whole becomes public: the caller acts on it.
         if key.to_classic().as_slice().ct_eq(bytes).to_bool() {
@@ -40,11 +41,11 @@ impl<S: Scheme> SigningKey<S> {
     }
 }
 
-impl<S: Scheme> VerifyingKey<S> {
+impl<S: UovScheme> VerifyingKey<S> {
     /// The public key of the format classic, which loads as a [`ClassicVerifyingKey`].
     pub fn to_classic(&self) -> Vec<u8> {
         let (public_seed, p3) = self.as_ref().split_first_chunk().expect(SIZES_FIT);
-        let mut classic = vec![0; S::PARAMETERS.len(Item::ClassicPublicKey)];
+        let mut classic = vec![0; S::FAMILY.len(Item::ClassicPublicKey)];
         let p3_start = classic.len() - p3.len();
         with_p1_and_p2(public_seed, |stream| stream(0, &mut classic[..p3_start]));
         classic[p3_start..].copy_from_slice(p3);
@@ -57,12 +58,12 @@ impl<S: Scheme> VerifyingKey<S> {
 /// That format lacks the seed of the compact one, so this key cannot become a [`VerifyingKey`]. It
 /// verifies as fast, and its clones too share their memory.
 #[derive(Clone)]
-pub struct ClassicVerifyingKey<S: Scheme>(Arc<PublicMap>, PhantomData<S>);
+pub struct ClassicVerifyingKey<S: UovScheme>(Arc<PublicMap>, PhantomData<S>);
 
-impl<S: Scheme> ClassicVerifyingKey<S> {
+impl<S: UovScheme> ClassicVerifyingKey<S> {
     /// The classic public key.
     pub fn to_vec(&self) -> Vec<u8> {
-        let mut classic = vec![0; S::PARAMETERS.len(Item::ClassicPublicKey)];
+        let mut classic = vec![0; S::FAMILY.len(Item::ClassicPublicKey)];
         self.0.system.write_coefficients(&mut classic).expect(SIZES_FIT);
         classic
     }
@@ -76,27 +77,27 @@ impl<S: Scheme> ClassicVerifyingKey<S> {
         &self,
         pairs: impl IntoIterator<Item = (M, &'a Signature<S>)>,
     ) -> Result<(), BatchError> {
-        crate::batch::verify(&self.0, pairs)
+        self.0.verify_batch(pairs)
     }
 }
 
-impl<S: Scheme> TryFrom<&[u8]> for ClassicVerifyingKey<S> {
+impl<S: UovScheme> TryFrom<&[u8]> for ClassicVerifyingKey<S> {
     type Error = Error;
 
     /// Prepares a classic public key.
     fn try_from(bytes: &[u8]) -> Result<Self, Error> {
-        S::PARAMETERS.check(Item::ClassicPublicKey, bytes)?;
-        Ok(Self(Arc::new(PublicMap::new(S::PARAMETERS, Coefficients::stored(bytes))), PhantomData))
+        S::FAMILY.check(Item::ClassicPublicKey, bytes)?;
+        Ok(Self(Arc::new(S::FAMILY.public_map(Coefficients::stored(bytes))), PhantomData))
     }
 }
 
-impl<S: Scheme> Verifier<Signature<S>> for ClassicVerifyingKey<S> {
+impl<S: UovScheme> Verifier<Signature<S>> for ClassicVerifyingKey<S> {
     fn verify(&self, message: &[u8], signature: &Signature<S>) -> signature::Result<()> {
         Ok(self.0.verify(message, signature.as_ref())?)
     }
 }
 
-impl<S: Scheme> fmt::Debug for ClassicVerifyingKey<S> {
+impl<S: UovScheme> fmt::Debug for ClassicVerifyingKey<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ClassicVerifyingKey").field("scheme", &S::NAME).finish_non_exhaustive()
     }

@@ -9,13 +9,15 @@ use zeroize::Zeroizing;
 
 use super::SIZES_FIT;
 use super::derive::{expand_seed, with_p1_and_p2};
-use super::parameters::{Parameters, Salt, Seed};
+use super::parameters::{Parameters, Seed, sized};
 use super::sign::Try;
+use crate::signing_key::Prepared;
 use crate::{Error, Item};
 
-/// All of the key pair. The secrets are on the heap, so a move leaves no copy of them.
+/// All of the key pair.
 #[derive(Clone)]
-pub(crate) struct SecretKey {
+#[expect(missing_debug_implementations, reason = "it is public only for a sealed trait")]
+pub struct SecretKey {
     parameters: &'static Parameters,
     /// `sk_seed` ‖ O, as a classic secret key starts.
     seed_and_oil_space: Zeroizing<Vec<u8>>,
@@ -45,24 +47,6 @@ impl SecretKey {
         self.seed_and_oil_space.split_first_chunk().expect(SIZES_FIT)
     }
 
-    pub(crate) fn seed(&self) -> &Seed {
-        self.secrets().0
-    }
-
-    pub(crate) fn public_key(&self) -> Arc<Vec<u8>> {
-        Arc::clone(&self.public_key)
-    }
-
-    pub(crate) fn sign(
-        &self,
-        message: &[u8],
-        salt: &Salt,
-        signature: &mut [u8],
-    ) -> Result<(), Error> {
-        self.parameters
-            .sign_with(self.seed(), message, salt, signature, &mut |current| self.attempt(current))
-    }
-
     pub(super) fn attempt(&self, current: &mut Try<'_>) -> Result<(), mq_eval::Error> {
         self.trapdoor
             .linearize(current.w, &mut |equations| current.finish(equations, self.secrets().1))
@@ -75,5 +59,20 @@ impl SecretKey {
         start.copy_from_slice(&self.seed_and_oil_space);
         self.trapdoor.write_matrices(matrices).expect(SIZES_FIT);
         classic
+    }
+}
+
+impl Prepared for SecretKey {
+    fn seed(&self) -> &[u8] {
+        self.secrets().0
+    }
+
+    fn public_key(&self) -> &Arc<Vec<u8>> {
+        &self.public_key
+    }
+
+    fn sign(&self, message: &[u8], salt: &[u8], signature: &mut [u8]) -> Result<(), Error> {
+        let attempt = &mut |current: &mut Try<'_>| self.attempt(current);
+        self.parameters.sign_with(self.secrets().0, message, sized(salt), signature, attempt)
     }
 }

@@ -3,19 +3,11 @@
 use mq_arch::with_scratch;
 use mq_eval::oil_vinegar::{Differential, Linearized};
 use mq_solver::Outcome;
-use rand_core::TryCryptoRng;
 
 use super::SIZES_FIT;
 use super::derive::{SaltedMessage, expand_seed, with_p1_and_p2};
 use super::parameters::{Parameters, Salt, Seed};
 use crate::Error;
-
-/// The one random request of a signature.
-pub(crate) fn draw_salt<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Salt, Error> {
-    let mut salt = Salt::default();
-    rng.try_fill_bytes(&mut salt).map_err(|_| Error::Randomness)?;
-    Ok(salt)
-}
 
 /// One try at finding an s with P(s) = t.
 pub(super) struct Try<'a> {

@@ -7,8 +7,10 @@ use mq_testing::model::{GF16 as MODEL_GF16, GF256 as MODEL_GF256};
 use mq_testing::{bytes, on_every_backend};
 use proptest::prelude::*;
 
-use super::{GF16, GF256, Parameters, PublicMap, SecretKey, UovIs};
-use crate::scheme::Sealed;
+use super::secret_key::SecretKey;
+use super::{GF16, GF256, Parameters, UovIs};
+use crate::scheme::{Family, Sealed};
+use crate::signing_key::Prepared;
 use crate::{Error, Item};
 
 proptest! {
@@ -27,22 +29,22 @@ proptest! {
         on_every_backend(|| {
             let key = SecretKey::new(parameters, &seed);
             assert_eq!(*key.to_classic(), model.classic_secret_key());
-            assert_eq!(*key.public_key(), model.compact_public_key());
+            assert_eq!(**key.public_key(), model.compact_public_key());
 
             let mut signatures = [vec![0; expected.len()], vec![0; expected.len()]];
             key.sign(&message, &salt, &mut signatures[0]).unwrap();
             parameters.sign_from_seed(&seed, &message, &salt, &mut signatures[1]).unwrap();
             assert_eq!(signatures, [&expected[..]; 2]);
 
-            assert_eq!(parameters.verify_compact(&key.public_key(), &message, &expected), Ok(()));
-            assert_eq!(PublicMap::from_compact(parameters, &key.public_key()).verify(&message, &expected), Ok(()));
+            assert_eq!(parameters.verify_compact(key.public_key(), &message, &expected), Ok(()));
+            assert_eq!(parameters.prepare_public(key.public_key()).unwrap().verify(&message, &expected), Ok(()));
         });
     }
 }
 
 #[test]
 fn singular_systems_give_a_valid_signature_or_an_error() {
-    let parameters = UovIs::PARAMETERS;
+    let parameters = UovIs::FAMILY;
     let (seed, salt, message) = ([1; 32], [2; 16], b"again and again");
     let key = SecretKey::new(parameters, &seed);
     let model = Uov::IS.key_pair(&seed);

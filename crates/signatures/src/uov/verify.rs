@@ -6,10 +6,12 @@ use mq_solver::MAX_UNKNOWNS;
 use super::SIZES_FIT;
 use super::derive::{SaltedMessage, with_p1_and_p2};
 use super::parameters::Parameters;
-use crate::{Error, Item};
+use crate::Error;
+#[cfg(feature = "alloc")]
+use crate::public_map::{ClaimReader, PublicMap};
 
 /// A signature claims that P(s) = t. Returns s, and writes t.
-pub(super) fn read_claim<'a>(message: &[u8], signature: &'a [u8], t: &mut [u8]) -> &'a [u8] {
+fn read_claim<'a>(message: &[u8], signature: &'a [u8], t: &mut [u8]) -> &'a [u8] {
     let (s, salt) = signature.split_last_chunk().expect(SIZES_FIT);
     SaltedMessage::new(message, salt).target(t);
     s
@@ -25,30 +27,33 @@ pub(super) fn with_coefficients<T>(
 }
 
 impl Parameters {
-    /// Checks a signature's claim. `evaluate` writes P(s) to its second argument.
-    pub(super) fn verify_with(
-        &self,
-        message: &[u8],
-        signature: &[u8],
-        evaluate: impl FnOnce(&[u8], &mut [u8]) -> Result<(), mq_eval::Error>,
-    ) -> Result<(), Error> {
-        self.check(Item::Signature, signature)?;
-        let len = self.layer.shape().entry_len();
-        let (t, value) = (&mut [0; MAX_UNKNOWNS][..len], &mut [0; MAX_UNKNOWNS][..len]);
-        evaluate(read_claim(message, signature, t), value).expect(SIZES_FIT);
-        if value == t { Ok(()) } else { Err(Error::InvalidSignature) }
-    }
-
     /// Verifies with P1 and P2 as they stream out of their seed.
-    pub(crate) fn verify_compact(
+    pub(super) fn verify_compact(
         &self,
         public_key: &[u8],
         message: &[u8],
         signature: &[u8],
     ) -> Result<(), Error> {
-        self.check(Item::PublicKey, public_key)?;
-        self.verify_with(message, signature, |s, value| {
-            with_coefficients(public_key, |p| evaluate_streamed(self.layer.shape(), p, s, value))
+        let shape = self.layer.shape();
+        let [t, value] = &mut [[0; MAX_UNKNOWNS]; 2];
+        let s = read_claim(message, signature, &mut t[..shape.entry_len()]);
+        with_coefficients(public_key, |p| {
+            evaluate_streamed(shape, p, s, &mut value[..shape.entry_len()])
         })
+        .expect(SIZES_FIT);
+        if value == t { Ok(()) } else { Err(Error::InvalidSignature) }
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(super) fn public_map(&'static self, coefficients: Coefficients<'_>) -> PublicMap {
+        let system = mq_eval::System::new(self.layer.shape(), coefficients).expect(SIZES_FIT);
+        PublicMap { reader: self, system }
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl ClaimReader for Parameters {
+    fn read_claim(&self, message: &[u8], signature: &[u8], point: &mut [u8], value: &mut [u8]) {
+        point.copy_from_slice(read_claim(message, signature, value));
     }
 }

@@ -1,29 +1,93 @@
-/// Declares, for each generic function named, one test for each parameter set.
-macro_rules! test_every_set {
-    ($($check:ident),*) => {$(
+#![allow(unused, reason = "each test uses some of this")]
+
+use mq_signatures::insecure::{Custom, Definition, mq_field};
+use mq_signatures::{Generate, Scheme, SigningKey};
+use mq_testing::Stream;
+
+/// Declares, for each generic function named, one test for each set of the families named.
+macro_rules! test_sets {
+    ($families:tt: $($check:ident),*) => {$(
         mod $check {
-            use mq_signatures::uov::{UovIII, UovIp, UovIs, UovV};
-
-            #[test]
-            fn uov_is() {
-                super::$check::<UovIs>();
-            }
-
-            #[test]
-            fn uov_ip() {
-                super::$check::<UovIp>();
-            }
-
-            #[test]
-            fn uov_iii() {
-                super::$check::<UovIII>();
-            }
-
-            #[test]
-            fn uov_v() {
-                super::$check::<UovV>();
-            }
+            $crate::common::test_sets!(@families $check $families);
+        }
+    )*};
+    (@families $check:ident [$($family:ident),*]) => {
+        $($crate::common::test_sets!(@$family $check);)*
+    };
+    (@uov $check:ident) => {
+        $crate::common::test_sets!(@sets $check mq_signatures::uov:
+            uov_is UovIs, uov_ip UovIp, uov_iii UovIII, uov_v UovV);
+    };
+    (@papers $check:ident) => {
+        $crate::common::test_sets!(@sets $check mq_signatures::insecure:
+            uov_30_10 Uov30_10, uov_60_20 Uov60_20,
+            rainbow_256_6_6_5_5_11 Rainbow256_6_6_5_5_11, rainbow_256_18_12_12 Rainbow256_18_12_12,
+            rainbow_16_24_20_20 Rainbow16_24_20_20, rainbow_31_24_20_20 Rainbow31_24_20_20,
+            rainbow_31_16_16_8_16 Rainbow31_16_16_8_16,
+            tts_256_18_12_12 Tts256_18_12_12, tts_16_24_20_20 Tts16_24_20_20, tts_31_24_20_20 Tts31_24_20_20,
+            entts_16_22 EnTts16_22, entts_20_28 EnTts20_28, entts_24_32 EnTts24_32,
+            entts_lpsqr_16_22 EnTtsLpsqr16_22, entts_lpsqr_20_28 EnTtsLpsqr20_28,
+            entts_lpsqr_24_32 EnTtsLpsqr24_32, amtts_34_24 AmTts34_24);
+    };
+    (@custom $check:ident) => {
+        $crate::common::test_sets!(@sets $check crate::common: odd_nibbles OddNibbles, odd_digits OddDigits);
+    };
+    (@nist $check:ident) => {
+        $crate::common::test_sets!(@sets $check mq_signatures::insecure:
+            rainbow_ia RainbowIa, rainbow_ia_compressed RainbowIaCompressed,
+            rainbow_iiic RainbowIIIc, rainbow_iiic_compressed RainbowIIIcCompressed,
+            rainbow_vc RainbowVc, rainbow_vc_compressed RainbowVcCompressed);
+    };
+    (@sets $check:ident $root:ident::$module:ident: $($name:ident $set:ident),*) => {$(
+        #[test]
+        fn $name() {
+            super::$check::<$root::$module::$set>();
         }
     )*};
 }
+pub(crate) use test_sets;
+
+/// The same for all families.
+macro_rules! test_every_set {
+    ($($check:ident),*) => {
+        $crate::common::test_sets!([uov, papers, custom, nist]: $($check),*);
+    };
+}
 pub(crate) use test_every_set;
+
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+pub struct Nibbles;
+
+impl Definition for Nibbles {
+    type Field = mq_field::Gf16;
+    const NAME: &str = "rainbow-16-8-5-3-9";
+    const VINEGAR: usize = 8;
+    const LAYERS: &[usize] = &[5, 3, 9];
+}
+
+/// Both its signatures and the entries of its public keys have spare bits.
+pub type OddNibbles = Custom<Nibbles, 13>;
+
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+pub struct Digits;
+
+impl Definition for Digits {
+    type Field = mq_field::Gf31;
+    const NAME: &str = "tts-31-9-7-4";
+    const VINEGAR: usize = 9;
+    const LAYERS: &[usize] = &[7, 4];
+    const IS_SPARSE: bool = true;
+}
+
+/// Both its signatures and its public keys end in a number of fewer than three digits.
+pub type OddDigits = Custom<Digits, 14>;
+
+/// The same key each time.
+pub fn key<S: Scheme>() -> SigningKey<S> {
+    SigningKey::generate_from_rng(&mut Stream::new(6))
+}
+
+/// Whether `S` is Rainbow as submitted to NIST, whose signatures take no randomness.
+pub fn is_nist_rainbow<S: Scheme>() -> bool {
+    S::NAME.starts_with("rainbow-i") || S::NAME.starts_with("rainbow-v")
+}

@@ -8,7 +8,8 @@ use std::path::Path;
 
 use libloading::Library;
 use mq_signatures::signature::Keypair;
-use mq_signatures::{Backend, Generate, Scheme, SigningKey};
+use mq_signatures::uov::UovScheme;
+use mq_signatures::{Backend, Generate, SigningKey};
 
 use super::{Entrant, MESSAGES, Operation, message};
 
@@ -88,7 +89,7 @@ fn key_from(bytes: &[u8]) -> Vec<CacheLine> {
     key
 }
 
-pub(super) fn entrants<S: Scheme>() -> Result<Vec<Entrant>, Box<dyn Error>> {
+pub(super) fn entrants<S: UovScheme>() -> Result<Vec<Entrant>, Box<dyn Error>> {
     let Some(folder) = std::env::var_os("PQOV_LIBS") else { return Ok(Vec::new()) };
     let (build, name) = match Backend::active().has_gfni() {
         true => ("gfni", "pqov, GFNI"),

@@ -8,8 +8,8 @@ use mq_signatures::{Generate, Scheme, SigningKey, SysRng, VerifyingKey};
 use super::{Entrant, MESSAGES, Operation, message};
 use crate::Contender;
 
-/// Our contenders, and the rival of a batch: the same signatures, one by one.
-pub(super) fn entrants<S: Scheme>() -> (Vec<Entrant>, Entrant) {
+/// Our contenders, and last the rival of a batch: the same signatures, one by one.
+pub(super) fn entrants<S: Scheme>() -> Vec<Entrant> {
     let key = SigningKey::<S>::generate();
     let (seed, public) = (key.seed().to_vec(), key.verifying_key());
     let signed: Rc<[_]> = (0..MESSAGES).map(|i| (message(i), key.sign(&message(i)))).collect();
@@ -38,7 +38,7 @@ pub(super) fn entrants<S: Scheme>() -> (Vec<Entrant>, Entrant) {
         (key.verifying_key(), key)
     };
     let compact = public.to_vec();
-    let ours = vec![
+    vec![
         Entrant::new("mq", Operation::Keygen, keygen),
         Entrant::new("mq", Operation::Sign, move |i| key.sign(&message(i))),
         verify("mq", Operation::Verify),
@@ -50,6 +50,6 @@ pub(super) fn entrants<S: Scheme>() -> (Vec<Entrant>, Entrant) {
         Entrant::new("mq", Operation::LoadPublic, move |_| {
             VerifyingKey::<S>::try_from(&compact[..]).unwrap()
         }),
-    ];
-    (ours, verify("mq, one by one", Operation::VerifyBatch))
+        verify("mq, one by one", Operation::VerifyBatch),
+    ]
 }

@@ -1,14 +1,15 @@
-//! UOV beside pqov, liboqs and two standard schemes.
+//! The signature schemes. UOV is beside pqov, liboqs and two standard schemes.
 
+mod layered;
 mod liboqs;
 mod ours;
 mod pqov;
+mod rainbow;
 mod standards;
 
 use std::error::Error;
 
-use mq_signatures::Scheme;
-use mq_signatures::uov::{UovIII, UovIp, UovIs, UovV};
+use mq_signatures::uov::{UovIII, UovIp, UovIs, UovScheme, UovV};
 
 use crate::{Contender, Contest, INPUTS as MESSAGES};
 
@@ -32,6 +33,16 @@ enum Operation {
 }
 
 impl Operation {
+    const ALL: [Self; 7] = [
+        Self::Keygen,
+        Self::Sign,
+        Self::Verify,
+        Self::SignOnce,
+        Self::VerifyOnce,
+        Self::VerifyBatch,
+        Self::LoadPublic,
+    ];
+
     /// The name in tables and filters.
     fn name(self) -> &'static str {
         match self {
@@ -64,16 +75,17 @@ pub(crate) fn contests() -> Result<Vec<Contest>, Box<dyn Error>> {
     all.extend(of_scheme::<UovIp>([])?);
     all.extend(of_scheme::<UovIII>([])?);
     all.extend(of_scheme::<UovV>([])?);
+    all.extend(layered::contests()?);
     Ok(all)
 }
 
-fn of_scheme<S: Scheme>(
+fn of_scheme<S: UovScheme>(
     others: impl IntoIterator<Item = Vec<Entrant>>,
 ) -> Result<Vec<Contest>, Box<dyn Error>> {
     let mut peers = pqov::entrants::<S>()?;
     peers.extend(others.into_iter().flatten());
-    let (ours, one_by_one) = ours::entrants::<S>();
-    peers.push(one_by_one);
+    let mut ours = ours::entrants::<S>();
+    peers.extend(ours.pop());
     let contest = |Entrant(operation, ours)| {
         let rivals = peers.extract_if(.., |peer| peer.0 == operation).map(|peer| peer.1);
         let contenders = [ours].into_iter().chain(rivals).collect();
