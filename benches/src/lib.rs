@@ -1,5 +1,6 @@
 //! The operations that are timed, each beside the same operation of its peers.
 
+mod encryption;
 mod quad;
 mod signatures;
 mod toolbox;
@@ -39,6 +40,11 @@ impl Contender {
             .per_call(per_call)
     }
 
+    /// This, and then a paper's `cycles` unless those are 0.
+    fn beside_paper(self, cycles: usize) -> Vec<Self> {
+        [self].into_iter().chain((cycles > 0).then(|| Self::cycles("the paper's cycles", cycles))).collect()
+    }
+
     fn per_call(self, per_call: usize) -> Self {
         Self { per_call, ..self }
     }
@@ -67,6 +73,7 @@ pub fn contests() -> Result<Vec<Contest>, Box<dyn Error>> {
     mq_signatures::Backend::from_environment()?;
     Ok(signatures::contests()?
         .into_iter()
+        .chain(encryption::contests())
         .chain(toolbox::contests())
         .chain(quad::contests())
         .collect())

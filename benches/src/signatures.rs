@@ -1,8 +1,8 @@
 //! The signature schemes. UOV is beside pqov, liboqs and two standard schemes.
 
-mod layered;
 mod liboqs;
 mod ours;
+mod papers;
 mod pqov;
 mod rainbow;
 mod standards;
@@ -75,7 +75,7 @@ pub(crate) fn contests() -> Result<Vec<Contest>, Box<dyn Error>> {
     all.extend(of_scheme::<UovIp>([])?);
     all.extend(of_scheme::<UovIII>([])?);
     all.extend(of_scheme::<UovV>([])?);
-    all.extend(layered::contests()?);
+    all.extend(papers::contests()?);
     Ok(all)
 }
 

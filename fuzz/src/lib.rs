@@ -81,7 +81,7 @@ macro_rules! fixture {
     }};
 }
 
-/// Both its signatures and the entries of its public keys have spare bits.
+/// Its signatures have spare bits, and the entries of its public keys start within bytes.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 struct OddNibbles;
 
@@ -107,8 +107,12 @@ pub fn on_set(choice: u8, check: &impl Check) {
         };
     }
     match choice {
-        0..40 => check.run(fixture!(UovIs)),
-        40..80 => check.run(fixture!(UovIp)),
+        0..24 => check.run(fixture!(UovIs)),
+        24..48 => check.run(fixture!(UovIp)),
+        48..62 => paper!(SflashV2),
+        62..68 => paper!(Pflash),
+        68..76 => paper!(ThreeIc31_18),
+        76..80 => paper!(ThreeIc16_32),
         80..84 => check.run(fixture!(UovIII)),
         84..86 => check.run(fixture!(UovV)),
         86..100 => check.run(fixture!(RainbowIa)),

@@ -157,3 +157,23 @@ pub(crate) fn run<A: Arithmetic, K: Kernel>(arithmetic: A, kernel: K) -> K::Outp
         move || kernel.run(arithmetic),
     )
 }
+
+/// The entry, among the first 128 of `table`, whose number fills `splat`. All of them are read.
+#[inline(always)]
+fn look_up<S: Simd>(simd: S, table: &[u8], splat: S::Vector) -> S::Vector {
+    #[inline(always)]
+    fn among<S: Simd, const N: usize>(simd: S, table: &[u8], splat: S::Vector) -> S::Vector {
+        let mut parts = [splat; N];
+        for (i, part) in parts.iter_mut().enumerate() {
+            *part = simd.load(&table[i * S::LANES..]);
+        }
+        simd.broadcast_lane(&parts, splat)
+    }
+    if const { S::LANES == 64 } {
+        among::<S, 2>(simd, table, splat)
+    } else if const { S::LANES == 32 } {
+        among::<S, 4>(simd, table, splat)
+    } else {
+        among::<S, 8>(simd, table, splat)
+    }
+}

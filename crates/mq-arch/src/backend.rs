@@ -11,9 +11,9 @@ use crate::{ByteField, Kernel, PrimeField, ProductKernel, Products, Simd, WordFi
 /// A field on which every [`Kernel`] runs.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum SmallField {
-    /// One whose elements tile a byte.
+    /// One of characteristic 2.
     Binary(&'static ByteField),
-    /// One whose elements take a byte each.
+    /// One of odd order, whose elements take a byte each.
     Prime(&'static PrimeField),
 }
 
@@ -78,14 +78,22 @@ macro_rules! backends {
             #[inline]
             pub fn run<K: Kernel>(self, field: SmallField, kernel: K) -> K::Output {
                 match (self.0, field) {
+                    (_, SmallField::Prime(field)) => self.run_prime(field, kernel),
                     (Token::Portable, SmallField::Binary(field)) => run(Masks(field), kernel),
-                    (Token::Portable, SmallField::Prime(field)) => run(Prime::new(Portable, field), kernel),
                     $(#[cfg(all(target_arch = $arch, feature = $name))]
                     (Token::$token(token), SmallField::Binary(field)) => {
                         crate::arithmetic::$method::$arithmetic::run(token, field, kernel)
-                    }
-                    #[cfg(all(target_arch = $arch, feature = $name))]
-                    (Token::$token(token), SmallField::Prime(field)) => {
+                    })*
+                }
+            }
+
+            /// Does the same, and compiles `kernel` only for prime fields.
+            #[inline]
+            pub fn run_prime<K: Kernel>(self, field: &'static PrimeField, kernel: K) -> K::Output {
+                match self.0 {
+                    Token::Portable => run(Prime::new(Portable, field), kernel),
+                    $(#[cfg(all(target_arch = $arch, feature = $name))]
+                    Token::$token(token) => {
                         run(Prime::new(crate::arithmetic::$method::$arithmetic::integer_lanes(token), field), kernel)
                     })*
                 }

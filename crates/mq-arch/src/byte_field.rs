@@ -1,24 +1,31 @@
 //! The constants with which the back ends multiply in a small binary field.
 
+mod definition;
 mod embedding;
 
 use core::fmt;
 
 use crate::opaque;
+use definition::Definition;
 use embedding::Embedding;
 
-/// GF(2), GF(4), GF(16) or GF(256) under any modulus or as any tower: a field whose elements tile a byte.
+/// A binary field of up to 256 elements, under any modulus or as any tower.
 ///
-/// Elements are packed from the least significant bit up. No table here is ever indexed in memory
-/// by a field element: each is loaded whole into a register.
+/// Elements of 1, 2, 4 or 8 bits tile a byte, from the least significant bit up. The other fields are
+/// *loose*: each element has a byte to itself. No table here is ever indexed in memory by a field
+/// element: each is loaded whole into a register.
 pub struct ByteField {
+    /// The bits that an element takes, which in a loose field are more than its `degree`.
     pub(crate) bits: usize,
-    /// Without its leading term, once for each element of a byte. A tower has none.
+    pub(crate) degree: usize,
+    /// Without its leading term, once for each element of a byte. A tower or a loose field has none.
     pub(crate) packed_modulus: Option<u8>,
     /// The leading bit of each element of a byte.
     pub(crate) leading_bits: u8,
     /// For bit b of a scalar: in byte j, lowest first, its product with bit j of a byte.
     pub(crate) bit_products: [u64; 8],
+    /// The same, as `gf2p8affine` takes it.
+    pub(crate) bit_matrices: [u64; 8],
     /// For bit b of a scalar: its products with the 16 low nibbles, then with the 16 high nibbles. Those of any
     /// other scalar are the XOR of the ones that its bits select.
     pub(crate) nibble_products: [[u8; 32]; 8],
@@ -32,7 +39,8 @@ pub struct ByteField {
     /// The inverse of each element, and 0 for 0.
     pub(crate) inverses: [u8; 256],
     /// The AES field, where `gf2p8mul` works, is a vector space over this one. So is a byte of packed
-    /// elements, and ψ is an isomorphism between the two. Byte 7 − j of this is ψ of bit j.
+    /// elements, and ψ is an isomorphism between the two. Byte 7 − j of this is ψ of bit j. A loose
+    /// field is no subfield, and has the identity for ψ.
     pub(crate) aes_basis: u64,
     /// The matrix of ψ, as `gf2p8affine` takes it.
     pub(crate) into_aes: u64,
@@ -49,13 +57,19 @@ impl ByteField {
     ///
     /// # Panics
     ///
-    /// If `bits` is not 1, 2, 4 or 8, or the polynomial is reducible. In a constant, that is a
+    /// If `bits` is not from 1 to 8, or the polynomial is reducible. In a constant, that is a
     /// compile-time error.
     pub const fn new(bits: usize, modulus: u8) -> Self {
-        assert!(matches!(bits, 1 | 2 | 4 | 8), "the elements must tile a byte");
+        assert!(matches!(bits, 1..=8), "the elements must fit a byte");
         assert!(modulus as usize >> bits == 0, "give the modulus without its leading term");
+        if !bits.is_power_of_two() {
+            return Self::derive(Definition::Loose { degree: bits, modulus }, None);
+        }
         let ones = (255 / ((1 << bits) - 1)) as u8;
-        Self::derive(Embedding::of_modulus(bits, modulus), Some(ones * modulus))
+        Self::derive(
+            Definition::Embedded(Embedding::of_modulus(bits, modulus)),
+            Some(ones * modulus),
+        )
     }
 
     /// Derives the constants of this field's polynomials modulo z² + z + `norm`. The low half of an
@@ -63,17 +77,20 @@ impl ByteField {
     ///
     /// # Panics
     ///
-    /// Likewise, if this is GF(256) or the polynomial is reducible.
+    /// Likewise, if an element takes a whole byte or the polynomial is reducible.
     pub const fn doubled(&self, norm: u8) -> Self {
         assert!(self.bits < 8, "the elements must fit a byte");
         assert!(norm >> self.bits == 0, "the norm must be an element of the base");
-        Self::derive(Embedding::new(self.bits, self.aes_basis.to_be_bytes()).doubled(norm), None)
+        let base = Embedding::new(self.bits, self.aes_basis.to_be_bytes());
+        Self::derive(Definition::Embedded(base.doubled(norm)), None)
     }
 
-    const fn derive(field: Embedding, packed_modulus: Option<u8>) -> Self {
-        let Embedding { bits, into_aes: basis, from_aes } = field;
+    const fn derive(field: Definition, packed_modulus: Option<u8>) -> Self {
+        let (Embedding { bits, into_aes: basis, from_aes }, degree) = field.basis_and_degree();
         let mut tables = Self {
             bits,
+            degree,
+            bit_matrices: [0; 8],
             packed_modulus,
             leading_bits: ((255 / ((1 << bits) - 1)) as u8) << (bits - 1),
             bit_products: [0; 8],
@@ -92,6 +109,7 @@ impl ByteField {
             const_for!(j in 8 => {
                 tables.bit_products[b] |= (field.scale(1 << j, 1 << b) as u64) << (8 * j);
             });
+            tables.bit_matrices[b] = matrix(tables.bit_products[b].to_le_bytes());
             const_for!(nibble in 16 => {
                 tables.nibble_products[b][nibble] = field.scale(nibble as u8, 1 << b);
                 tables.nibble_products[b][16 + nibble] = field.scale((nibble as u8) << 4, 1 << b);
@@ -121,16 +139,27 @@ impl ByteField {
                 power = field.scale(power, generator);
             });
         }
-        const_for!(a in 1 << bits => {
+        const_for!(a in 1 << degree => {
             tables.inverses[a] = field.invert(a as u8);
         });
         tables
     }
 
-    /// The number of bits in an element.
+    /// The number of bits that an element takes in a vector.
     #[inline(always)]
     pub const fn bits(&self) -> usize {
         self.bits
+    }
+
+    /// The degree over GF(2).
+    #[inline(always)]
+    pub const fn degree(&self) -> usize {
+        self.degree
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_loose(&self) -> bool {
+        self.degree < self.bits
     }
 
     /// `scalar` times each element that is packed in `byte`, in constant time.
@@ -140,7 +169,7 @@ impl ByteField {
     pub fn scale(&self, byte: u8, scalar: u8) -> u8 {
         const ONES: u64 = u64::from_ne_bytes([1; 8]);
         let by_bits =
-            self.bit_products[..self.bits].iter().enumerate().fold(0, |sum, (b, products)| {
+            self.bit_products[..self.degree].iter().enumerate().fold(0, |sum, (b, products)| {
                 sum ^ products & opaque(u64::from(scalar >> b & 1).wrapping_neg())
             });
         // Byte j keeps bit j, and adding 0x7f carries that to the top.
@@ -188,7 +217,7 @@ impl Eq for ByteField {}
 
 impl fmt::Debug for ByteField {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "GF(2^{})", self.bits)
+        write!(f, "GF(2^{})", self.degree)
     }
 }
 

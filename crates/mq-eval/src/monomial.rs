@@ -19,4 +19,9 @@ impl Monomial {
             move |i| (i..variables).map(move |j| Self::Quadratic(i, j)).chain([Self::Linear(i)]);
         (0..variables).flat_map(row).chain([Self::Constant])
     }
+
+    /// The position of xᵢ·xⱼ among those, for i ≤ j ≤ `variables`.
+    pub const fn position(variables: usize, i: usize, j: usize) -> usize {
+        i * (2 * variables + 1 - i) / 2 + j
+    }
 }

@@ -12,7 +12,7 @@ use core::convert::Infallible;
 use core::fmt;
 use core::ops::Range;
 
-use mq_arch::{with_public_scratch, with_scratch};
+use mq_arch::with_scratch;
 use mq_field::rand_core::TryRng;
 use mq_field::{Error, Field, MAX_DIMENSION, Matrix, View, ViewMut, add_scaled, packed};
 use shake::{ExtendableOutput, Shake128, Update, XofReader};
@@ -28,7 +28,7 @@ const ROUND: usize = 64;
 
 /// The places of the monomials xᵢ·xᵢ to xᵢ·xₙ in that order.
 pub(crate) fn row_places(variables: usize, i: usize) -> Range<usize> {
-    let start = i * (2 * variables + 3 - i) / 2;
+    let start = Monomial::position(variables, i, i);
     start..start + variables + 1 - i
 }
 
@@ -228,16 +228,10 @@ impl<F: Field> QuadraticSystem<F> {
     pub fn evaluate_vartime(&self, point: &[F], value: &mut [F]) -> Result<(), Error> {
         Error::check_dimension("the length of the point", self.variables, point.len())?;
         Error::check_dimension("the length of the value", self.equations, value.len())?;
-        let Storage::Tuned(Tuned::Panels(system)) = &self.storage else {
-            return self.evaluate_batch(point, value);
-        };
-        let (shape, len) = (system.shape(), packed::len::<F>(self.variables));
-        with_public_scratch([shape.point_len(), shape.entry_len()], |[x, result]| {
-            packed::pack(point, &mut x[..len])?;
-            shape.packing.set(x, self.variables, [1]);
-            system.evaluate_batch_vartime(x, result)?;
-            packed::unpack(result, value)
-        })
+        match &self.storage {
+            Storage::Tuned(Tuned::Panels(system)) => system.evaluate_affine_vartime(point, value),
+            _ => self.evaluate_batch(point, value),
+        }
     }
 
     /// Evaluates a system that is never stored. Each call of `read` must fill its argument with the

@@ -1,7 +1,7 @@
 //! A system that is stored for many evaluations.
 
-use mq_arch::AlignedBytes;
-use mq_field::{Error, Layout, Panels, PanelsMut, Product, Support};
+use mq_arch::{AlignedBytes, with_public_scratch};
+use mq_field::{Error, Field, Layout, Panels, PanelsMut, Product, Support, packed};
 use zeroize::{Zeroize, Zeroizing};
 
 use crate::shape::Cursor;
@@ -112,6 +112,7 @@ impl System {
         self.evaluate_batch_in(&mut [], points, values)
     }
 
+    #[inline]
     pub(crate) fn spare_len(&self, count: usize) -> usize {
         self.layout.spare_len(count)
     }
@@ -133,8 +134,55 @@ impl System {
     ///
     /// The same.
     pub fn evaluate_batch_vartime(&self, points: &[u8], values: &mut [u8]) -> Result<(), Error> {
+        if points.len() == self.shape.point_len() {
+            return with_public_scratch([self.spare_len(1)], |[spare]| {
+                self.evaluate_vartime_in(spare, points, values)
+            });
+        }
         let mut finish = self.shape.finisher(points, values)?;
         self.layout.matrix(&self.storage)?.premultiply_vartime(points, &mut finish)
+    }
+
+    #[inline]
+    pub(crate) fn evaluate_vartime_in(
+        &self,
+        spare: &mut [u8],
+        point: &[u8],
+        value: &mut [u8],
+    ) -> Result<(), Error> {
+        self.layout.matrix(&self.storage)?.form_vartime_in(spare, point, value)?;
+        self.shape.packing.clear_spare_bits(self.shape.equations, value);
+        Ok(())
+    }
+
+    /// Does the same for one `point` of elements, with a 1 after it as the last variable.
+    ///
+    /// # Errors
+    ///
+    /// Unless `F` is its field, there is an element for each other variable, and one for each equation.
+    #[inline]
+    pub fn evaluate_affine_vartime<F: Field>(
+        &self,
+        point: &[F],
+        value: &mut [F],
+    ) -> Result<(), Error> {
+        let (shape, len) = (self.shape, packed::len::<F>(point.len()));
+        Error::check_dimension("the length of the point", shape.variables - 1, point.len())?;
+        Error::check_dimension("the length of the value", shape.equations, value.len())?;
+        let Some(value) = F::as_bytes_mut(value).filter(|_| F::PACKING == Some(shape.packing))
+        else {
+            return Err(Error::Unsupported("the elements are of another field"));
+        };
+        with_public_scratch(
+            [shape.point_len(), shape.entry_len(), self.spare_len(1)],
+            |[x, result, spare]| {
+                packed::pack(point, &mut x[..len])?;
+                shape.packing.set(x, point.len(), [1]);
+                self.evaluate_vartime_in(spare, x, result)?;
+                shape.packing.unpack(result, value);
+                Ok(())
+            },
+        )
     }
 }
 

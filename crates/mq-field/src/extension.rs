@@ -1,15 +1,17 @@
 //! Extensions of any field, and so towers.
 
 mod binomial;
+mod convolution;
 
 use core::hash::{Hash, Hasher};
 use core::ops::{Add, Mul, Sub};
 use core::{array, fmt};
 
+use bytemuck::TransparentWrapper;
 use ctutils::Choice;
 
 use crate::field::derived_operators;
-use crate::{Error, Field, MAX_DEGREE};
+use crate::{Error, Field, MAX_DEGREE, ProductTerms};
 
 pub use binomial::{Binomial, Gf31Power};
 
@@ -42,7 +44,12 @@ pub trait Modulus<const N: usize>: Sized + 'static {
     /// The product modulo this polynomial. A special form can override it with a faster one.
     #[inline]
     fn multiply(a: &[Self::Base; N], b: &[Self::Base; N]) -> [Self::Base; N] {
-        schoolbook::<Self, N>(a, b)
+        convolution::multiply::<Self, N>(a, b).unwrap_or_else(|| schoolbook::<Self, N>(a, b))
+    }
+
+    /// The product of matrices, likewise.
+    fn add_product(terms: ProductTerms<'_, Extension<Self, N>>) {
+        terms.schoolbook();
     }
 
     /// The p-th power, `times` over. A special form can override this too.
@@ -73,6 +80,8 @@ fn schoolbook<M: Modulus<N>, const N: usize>(a: &[M::Base; N], b: &[M::Base; N])
 
 /// A polynomial over `M::Base` modulo `M`. Its coordinates and its encoding are those of its
 /// coefficients, from the constant one up.
+#[derive(TransparentWrapper)]
+#[repr(transparent)]
 pub struct Extension<M: Modulus<N>, const N: usize>([M::Base; N]);
 
 impl<M: Modulus<N>, const N: usize> Extension<M, N> {
@@ -227,6 +236,10 @@ impl<M: Modulus<N>, const N: usize> Field for Extension<M, N> {
     #[inline]
     fn frobenius(self, times: usize) -> Self {
         M::frobenius(self, times % Self::DEGREE)
+    }
+
+    fn add_product(terms: ProductTerms<'_, Self>) {
+        M::add_product(terms);
     }
 }
 

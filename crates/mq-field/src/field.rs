@@ -47,8 +47,8 @@ pub trait Field:
     const DEGREE: usize;
     /// The bytes in the canonical encoding.
     const ENCODED_LEN: usize;
-    /// The layout of packed vectors. GF(2), GF(4), GF(16) and GF(256) held in a `u8` have one, and so
-    /// has GF(p) up to 127.
+    /// The layout of packed vectors. The binary fields that are held in a `u8` have one, and so has
+    /// GF(p) up to 127.
     const PACKING: Option<Packing> = None;
 
     /// The element whose coordinates over GF(p) are `coordinate(0)`, `coordinate(1)` and so on, which

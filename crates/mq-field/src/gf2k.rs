@@ -43,7 +43,7 @@ pub type Gf2e32 = Gf2k<32, 0x40_0007, u32>;
 /// let element = mq_field::Gf2k::<4, 0b101>::new(1); // x⁴ + x² + 1 = (x² + x + 1)²
 /// ```
 ///
-/// Bulk arithmetic is fastest for `K` of 1, 2, 4 or 8 in a `u8`, and next for any `K` in a `u32`.
+/// Bulk arithmetic is fastest in a `u8`, and next in a `u32`.
 #[derive(Clone, Copy, Eq, Hash, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Gf2k<const K: u32, const MODULUS: u128, W = u8>(W);
@@ -87,11 +87,8 @@ impl<const K: u32, const MODULUS: u128, W: Word> Gf2k<K, MODULUS, W> {
         mask
     };
 
-    const BYTE_FIELD: &Option<ByteField> = &if size_of::<W>() == 1 && K.is_power_of_two() {
-        Some(ByteField::new(K as usize, MODULUS as u8))
-    } else {
-        None
-    };
+    const BYTE_FIELD: &Option<ByteField> =
+        &if size_of::<W>() == 1 { Some(ByteField::new(K as usize, MODULUS as u8)) } else { None };
 
     const WORD_FIELD: &Option<WordField> =
         &if size_of::<W>() == 4 { Some(WordField::new(K, MODULUS as u32)) } else { None };

@@ -37,7 +37,7 @@ impl<const P: u8> Gfp<P> {
         P as u32
     };
 
-    const VECTOR_FIELD: &Option<mq_arch::PrimeField> = &mq_arch::PrimeField::new(P);
+    pub(crate) const VECTOR_FIELD: &Option<mq_arch::PrimeField> = &mq_arch::PrimeField::new(P);
 
     /// `value` modulo `P`.
     #[inline]

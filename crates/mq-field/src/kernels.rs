@@ -137,3 +137,13 @@ pub fn combinations<A: Products, const N: usize>(
     }
     totals
 }
+
+/// Adds to `sum` the product of scalar k and vector k, for each k. The vectors are as long as `sum`.
+#[inline(always)]
+pub fn add_combination<A: Products>(a: A, scalars: &[A::Scalar], vectors: &[u8], sum: &mut [u8]) {
+    for start in (0..sum.len()).step_by(A::Simd::LANES) {
+        let [part] =
+            combinations(a, [scalars], vectors.get(start..).unwrap_or_default(), sum.len());
+        add_truncated(a, part, &mut sum[start..]);
+    }
+}

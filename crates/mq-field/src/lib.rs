@@ -65,7 +65,7 @@ pub use gf2k::{Gf2, Gf2e32, Gf2k, Gf4, Gf16, Gf128, Gf256, Word};
 pub use gfp::{Gf31, Gfp};
 #[cfg(feature = "alloc")]
 pub use matrix::Matrix;
-pub use multipliers::Multipliers;
+pub use multipliers::{MAX_SHORT, Multipliers, add_short_combination};
 pub use packing::Packing;
 #[cfg(feature = "alloc")]
 pub use panels::{Layout, Panels, PanelsMut, Product, Support};

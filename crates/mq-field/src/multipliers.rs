@@ -2,9 +2,9 @@
 
 use core::fmt;
 
-use mq_arch::{Arithmetic, Backend, Kernel, Simd, with_scratch_in};
+use mq_arch::{Arithmetic, Backend, Kernel, with_scratch_in};
 
-use crate::kernels::{add_truncated, combinations};
+use crate::kernels::add_combination;
 use crate::{Error, Packing};
 
 /// The elements of a vector, each in the form in which one back end multiplies by it.
@@ -107,7 +107,7 @@ impl Preparer {
         self.len.next_multiple_of(8) * self.backend.scalar_len(self.packing.0)
     }
 
-    pub(crate) fn prepare<'a>(self, vector: &[u8], buffer: &'a mut [u8]) -> Multipliers<'a> {
+    fn prepare<'a>(self, vector: &[u8], buffer: &'a mut [u8]) -> Multipliers<'a> {
         self.packing.run(self.backend, Prepare { vector, buffer });
         self.prepared(buffer)
     }
@@ -144,10 +144,49 @@ impl Kernel for AddCombination<'_> {
 
     #[inline(always)]
     fn run<A: Arithmetic>(self, a: A) {
-        let (scalars, stride) = (self.multipliers.scalars::<A>(), self.sum.len());
-        for start in (0..stride).step_by(A::Simd::LANES) {
-            let [part] = combinations(a, [scalars], &self.vectors[start..], stride);
-            add_truncated(a, part, &mut self.sum[start..]);
-        }
+        add_combination(a, self.multipliers.scalars::<A>(), self.vectors, self.sum);
+    }
+}
+
+/// The most elements that [`add_short_combination`] takes.
+pub const MAX_SHORT: usize = 64;
+
+/// Adds to `sum` the product of element k of `elements`, which have a byte each, and vector k, for each k.
+///
+/// This takes half the time of [`Multipliers`] for a short vector. It has no working memory but one stack
+/// frame, which the caller must wipe if the elements are secret.
+///
+/// # Errors
+///
+/// If there are more than [`MAX_SHORT`] elements, or not one vector as long as `sum` for each.
+pub fn add_short_combination(
+    packing: Packing,
+    elements: &[u8],
+    vectors: &[u8],
+    sum: &mut [u8],
+) -> Result<(), Error> {
+    Error::check_range("the number of elements", 0, MAX_SHORT, elements.len())?;
+    Error::check_length("the vectors", sum.len().saturating_mul(elements.len()), vectors)?;
+    let mut packed = [0; MAX_SHORT];
+    packing.pack(elements, &mut packed);
+    packing.run(Backend::active(), AddShort { packed: &packed, len: elements.len(), vectors, sum });
+    Ok(())
+}
+
+struct AddShort<'a> {
+    packed: &'a [u8; MAX_SHORT],
+    len: usize,
+    vectors: &'a [u8],
+    sum: &'a mut [u8],
+}
+
+impl Kernel for AddShort<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<A: Arithmetic>(self, a: A) {
+        let mut scalars: [[A::Scalar; 8]; MAX_SHORT / 8] = bytemuck::Zeroable::zeroed();
+        a.prepare(self.packed, &mut scalars[..self.len.div_ceil(8)]);
+        add_combination(a, &scalars.as_flattened()[..self.len], self.vectors, self.sum);
     }
 }

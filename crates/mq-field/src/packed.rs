@@ -36,8 +36,8 @@ pub fn pack<F: Field>(elements: &[F], bytes: &mut [u8]) -> Result<(), Error> {
 pub fn unpack<F: Field>(bytes: &[u8], elements: &mut [F]) -> Result<(), Error> {
     Error::check_length("a packed vector", len::<F>(elements.len()), bytes)?;
     if let (Some(packing), Some(elements)) = (F::PACKING, F::as_bytes_mut(elements)) {
-        if F::CHARACTERISTIC != 2
-            && bytes.iter().fold(false, |any, &byte| any | (byte >= F::CHARACTERISTIC))
+        if !packing.is_dense()
+            && bytes.iter().fold(false, |any, &byte| any | (byte >= packing.order() as u8))
         {
             return Err(Error::Encoding { what: "an element" });
         }

@@ -7,8 +7,8 @@ use crate::{Error, Field, MAX_DIMENSION};
 /// A field, chosen at run time, with the layout of its vectors.
 ///
 /// Elements fill each byte from the least significant bit up. The *spare bits* after the last
-/// element are ignored in inputs and zero in results. An element of a prime field takes a byte, and
-/// a byte that is not below the prime gives unspecified results.
+/// element are ignored in inputs and zero in results. Unless an element has 1, 2 or 4 bits it takes a
+/// byte, and a byte that stands for no element gives unspecified results.
 ///
 /// The bulk operations take this value and not a type parameter, so each is compiled once for all
 /// fields and sizes.
@@ -37,6 +37,21 @@ impl Packing {
             SmallField::Binary(_) => 2,
             SmallField::Prime(field) => field.order(),
         }
+    }
+
+    /// The number of elements in the field.
+    #[inline]
+    pub const fn order(self) -> usize {
+        match self.0 {
+            SmallField::Binary(field) => 1 << field.degree(),
+            SmallField::Prime(field) => field.order() as usize,
+        }
+    }
+
+    /// Whether any bytes stand for elements.
+    #[inline]
+    pub const fn is_dense(self) -> bool {
+        self.order() == 1 << self.bits()
     }
 
     /// Writes `elements`, a byte each, to the start of `vector`. Those that do not fit are dropped.

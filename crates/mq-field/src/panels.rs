@@ -1,8 +1,8 @@
 //! Matrices stored for multiplication from the left.
 
+mod form;
 mod grouped;
 mod product;
-
 mod tiles;
 mod transfer;
 

@@ -9,6 +9,8 @@ fn gf31_power(degree: usize) -> Tower {
     Tower::Prime(31).extend(degree, &[(0, 31 - 3)])
 }
 
+const FLASH: &[(usize, u128)] = &[(12, 1), (10, 1), (2, 1), (0, 1)];
+
 field_laws! {
     gf2: Gf2 = Tower::Prime(2);
     gf4: Gf4 = Tower::binary(2, 3);
@@ -46,7 +48,10 @@ field_laws! {
         Tower::binary(2, 3).extend(2, &[(1, 1), (0, 2)]).extend(2, &[(1, 1), (0, 8)]);
     gf2e32_over_4: Gf2e32Over4 = Tower::binary(2, 3).extend(16, &[(3, 1), (1, 1), (0, 2)]);
     gf2e32_over_65536: Gf2e32Over65536 = Tower::binary(16, 0x2d).extend(2, &[(1, 1), (0, 1 << 13)]);
-    sflash: Sflash = Tower::binary(7, 3).extend(37, &[(12, 1), (10, 1), (2, 1), (0, 1)]);
+    gf128e37: Gf128e37 = Tower::binary(7, 3).extend(37, FLASH);
+    gf256e37: Gf256e37 = Tower::binary(4, 3).extend(2, &[(1, 1), (0, 9)]).extend(37, FLASH);
+    gf16e32: Gf16e32 = Tower::binary(4, 3).extend(32, &[(3, 1), (1, 1), (0, 2)]);
+    gf127e7: Gf127e7 = Tower::Prime(127).extend(7, &[(6, 1), (5, 126), (0, 2)]);
 }
 
 /// FIPS 197, section 4.2.
@@ -64,12 +69,14 @@ fn the_moduli_of_the_papers_are_irreducible() {
         Gf2e32Over16::check_modulus(),
         Gf2e32Over256::check_modulus(),
         Gf2e32Over65536::check_modulus(),
-        Sflash::check_modulus(),
+        Gf128e37::check_modulus(),
+        Gf256e37::check_modulus(),
+        Gf16e32::check_modulus(),
         Gf31Power::<18>::check_modulus(),
         Gf31e30Tower::check_modulus(),
         Gf31e54Tower::check_modulus(),
     ];
-    assert_eq!(results, [Ok(()); 9]);
+    assert_eq!(results, [Ok(()); 11]);
 }
 
 #[test]

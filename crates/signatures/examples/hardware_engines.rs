@@ -7,7 +7,7 @@ use mq_signatures::insecure::mq_eval::Monomial;
 use mq_signatures::insecure::mq_field::{Field, Matrix};
 use mq_signatures::insecure::trapdoor::Bijection;
 use mq_signatures::insecure::{
-    AmTts34_24, EnTts20_28, Gf256Tower as F, PaperScheme, Rainbow256_18_12_12, Uov30_10, Uov60_20,
+    AmTts34_24, EnTts20_28, Gf256Tower as F, LayeredPaperScheme, Rainbow256_18_12_12, Uov30_10, Uov60_20,
     target,
 };
 use mq_signatures::signature::{Keypair, Verifier};
@@ -51,7 +51,7 @@ impl Engine {
     }
 
     /// One try, which fails if a system is singular.
-    fn attempt<S: PaperScheme<Field = F>>(
+    fn attempt<S: LayeredPaperScheme<Field = F>>(
         &self,
         key: &SigningKey<S>,
     ) -> Result<Option<(Vec<F>, Cycles)>> {
@@ -60,7 +60,7 @@ impl Engine {
         let (central, monomials) =
             (trapdoor.central_map().coefficients(), Vec::from_iter(Monomial::all(n)));
         let mut value = vec![F::ZERO; S::DESIGN.equations()];
-        target(MESSAGE, &mut value);
+        target::<S>(MESSAGE, &mut value)?;
         let y = self.undo(trapdoor.output_map(), &value, &mut cycles)?;
 
         let mut x = Matrix::<F>::random(1, S::DESIGN.vinegar(), &mut SysRng)?.elements().to_vec();
@@ -97,7 +97,7 @@ impl Engine {
         Ok(Some((self.undo(trapdoor.input_map(), &x, &mut cycles)?, cycles)))
     }
 
-    fn report<S: PaperScheme<Field = F>>(&self) -> Result<()> {
+    fn report<S: LayeredPaperScheme<Field = F>>(&self) -> Result<()> {
         let key = SigningKey::<S>::try_generate()?;
         let found = (0..256).find_map(|_| self.attempt(&key).transpose());
         let (preimage, Cycles { affine, linearize, solve }) =

@@ -42,8 +42,8 @@ pub enum Error {
     /// The random number generator reported a failure.
     #[error("the random number generator failed")]
     Randomness,
-    /// Every try gave a singular system. In the default sets, the odds of that are below 2⁻¹⁰⁰⁰.
-    #[error("signing found no invertible system in all its tries")]
+    /// Every try gave a system that could not be solved. In the default sets, the odds of that are below 2⁻¹⁰⁰⁰.
+    #[error("signing found no solvable system in all its tries")]
     TriesExhausted,
 }
 

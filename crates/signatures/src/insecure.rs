@@ -21,7 +21,10 @@
 //! The costs of attacks are estimates, in field multiplications. *The simple attack* is the key
 //! recovery of Beullens (Crypto 2022), which at 2⁵⁶ took him a weekend on a laptop.
 
+#[cfg(feature = "alloc")]
+mod big_field;
 mod custom;
+mod layered;
 #[cfg(feature = "alloc")]
 mod nist;
 mod paper;
@@ -30,7 +33,12 @@ mod paper_keys;
 mod sensor;
 mod sets;
 
+#[cfg(feature = "alloc")]
+pub use big_field::{BigFieldScheme, Pflash, SflashV2, ThreeIc16_32, ThreeIc31_18};
 pub use custom::{Custom, Definition};
+pub use layered::LayeredPaperScheme;
+#[cfg(feature = "alloc")]
+pub use layered::sign_matrix_free;
 #[cfg(feature = "alloc")]
 pub use mq_trapdoor::layered::Solver;
 pub use mq_trapdoor::{self as trapdoor, Gf256Tower};
@@ -40,8 +48,6 @@ pub use nist::{
     RainbowIa, RainbowIaCompressed, RainbowVc, RainbowVcCompressed,
 };
 pub use paper::{PaperScheme, target};
-#[cfg(feature = "alloc")]
-pub use paper_keys::sign_matrix_free;
 pub use sensor::{StreamError, verify_streamed};
 pub use sets::*;
 pub use {mq_eval, mq_field};
@@ -49,11 +55,14 @@ pub use {mq_eval, mq_field};
 use crate::scheme::{SIZES_FIT, Sizes};
 use crate::{Error, Item};
 
-/// A scheme whose central map is layers of oil and vinegar, as all here are.
-pub trait LayeredScheme: crate::Scheme {
+/// A scheme whose trapdoor is public for research, as all here are.
+pub trait RawScheme: crate::Scheme {
     /// The field of its variables.
     type Field: trapdoor::Element;
+}
 
+/// A scheme whose central map is layers of oil and vinegar.
+pub trait LayeredScheme: RawScheme {
     /// Its sizes and terms.
     const DESIGN: &'static trapdoor::layered::Design;
 
@@ -78,8 +87,14 @@ impl Sizes {
 /// The set and the item that have `len` bytes, if that is a public key or a long secret one.
 pub(crate) fn identify_by_length(len: usize) -> Option<(&'static str, Item)> {
     #[cfg(feature = "alloc")]
-    if let found @ Some(_) = nist::identify_by_length(len) {
+    if let found @ Some(_) =
+        nist::identify_by_length(len).or_else(|| public_key_among(big_field::SIZES, len))
+    {
         return found;
     }
-    sets::SIZES.iter().find(|set| set.public_key == len).map(|set| (set.name, Item::PublicKey))
+    public_key_among(sets::SIZES, len)
+}
+
+fn public_key_among(sets: &[Sizes], len: usize) -> Option<(&'static str, Item)> {
+    sets.iter().find(|set| set.public_key == len).map(|set| (set.name, Item::PublicKey))
 }

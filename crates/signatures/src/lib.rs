@@ -30,7 +30,7 @@
 //! | `std` | `alloc`, and the `MQ_BACKEND` environment variable: see [`Backend::active`] |
 //! | `getrandom` | `generate` and `Signer`, which use the operating system's randomness |
 //! | `ssse3`, `avx2`, `avx2-gfni`, `avx512-gfni` | That back end, if the CPU has it at run time |
-//! | `insecure` | The module of that name: Rainbow, TTS and other broken schemes, for study |
+//! | `insecure` | The module of that name: Rainbow, SFLASH and other broken schemes, for study |
 
 #![no_std]
 #![forbid(unsafe_code)]

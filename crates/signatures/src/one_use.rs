@@ -8,7 +8,7 @@ use crate::{Error, Item, Scheme, Signature};
 /// Signs `message` with a compact secret key, using no heap and under 64 KiB of stack.
 ///
 /// A debug build of uov-V takes some heap, if there is one, to keep within that stack. NIST's Rainbow
-/// always takes heap.
+/// and the big-field sets always take heap.
 ///
 /// For more than a few signatures with one key, a [`SigningKey`](crate::SigningKey) is faster.
 ///

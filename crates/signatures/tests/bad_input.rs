@@ -110,7 +110,7 @@ fn a_failed_random_source_is_an_error<S: Scheme>() {
     for mut rng in [FailingRng(0), FailingRng(8)] {
         assert_eq!(SigningKey::<S>::try_generate_from_rng(&mut rng).err(), Some(RngFailure));
         let once = mq_signatures::sign::<S, _>(key.seed(), b"", &mut rng);
-        if is_nist_rainbow::<S>() {
+        if common::is_deterministic::<S>() {
             assert_eq!(once, Ok(key.sign(b"")));
             continue;
         }

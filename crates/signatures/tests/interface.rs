@@ -25,7 +25,7 @@ fn keys_and_signatures_survive_their_encodings<S: Scheme>() {
     // Both keys and salts are fresh each time.
     let stranger = SigningKey::<S>::generate().verifying_key();
     assert_ne!(stranger, public);
-    assert_eq!(key.sign(b"message") == signature, common::is_nist_rainbow::<S>());
+    assert_eq!(key.sign(b"message") == signature, common::is_deterministic::<S>());
     public.verify(b"message", &signature).unwrap();
     public.verify(b"massage", &signature).unwrap_err();
     stranger.verify(b"message", &signature).unwrap_err();

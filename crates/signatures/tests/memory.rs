@@ -5,7 +5,7 @@ mod common;
 use std::hint::black_box;
 
 use mq_signatures::insecure::mq_field::Field;
-use mq_signatures::insecure::{LongSigningKey, NistRainbow, PaperScheme};
+use mq_signatures::insecure::{BigFieldScheme, LayeredPaperScheme, LongSigningKey, NistRainbow};
 use mq_signatures::signature::{Keypair, RandomizedSigner, Signer, Verifier};
 use mq_signatures::uov::{ClassicVerifyingKey, UovIs, UovScheme};
 use mq_signatures::{Generate, Scheme, SigningKey, SysRng, VerifyingKey};
@@ -19,6 +19,7 @@ use shake::{ExtendableOutput, Shake256};
 common::test_sets!([uov, papers, custom]: one_use_needs_no_heap);
 common::test_sets!([uov]: prepared_keys_are_little_larger_than_classic_ones, no_uov_secret_is_left);
 common::test_sets!([papers]: no_paper_secret_is_left);
+common::test_sets!([big_field]: no_big_field_secret_is_left);
 common::test_sets!([nist]: no_nist_secret_is_left);
 
 #[global_allocator]
@@ -98,7 +99,7 @@ fn no_uov_secret_is_left<S: UovScheme>() {
 }
 
 /// The key, the offset and a row of S, and the seed of the vinegar values.
-fn no_paper_secret_is_left<S: PaperScheme>() {
+fn no_paper_secret_is_left<S: LayeredPaperScheme>() {
     let key = SigningKey::<S>::generate_from_rng(&mut Script(SEEDS));
     let s = S::trapdoor(&key).input_map();
     // A row of a circulant map may start with many zeros.
@@ -109,6 +110,18 @@ fn no_paper_secret_is_left<S: PaperScheme>() {
         [s.offset(), row.unwrap()].map(|elements| Field::as_bytes(elements).unwrap());
     let randomness = Sha256::digest([key.seed(), SALT, &Sha256::digest(MESSAGE)].concat());
     check_operations(&key, [key.seed(), offset, row, &randomness], &[]);
+}
+
+/// The key, a row of S and of T, and the hidden point of a signature.
+fn no_big_field_secret_is_left<S: BigFieldScheme>() {
+    let key = SigningKey::<S>::generate_from_rng(&mut Script(SEEDS));
+    let (s, t) = (S::trapdoor(&key).input_map(), S::trapdoor(&key).output_map());
+    let mut point = key.sign_with_rng(&mut Replay(SALT), MESSAGE).preimage();
+    point.resize(s.dimension(), Field::ZERO);
+    let hidden = s.apply(&point).unwrap();
+    let [s, t, hidden] = [s.matrix().row(1), t.matrix().row(1), &hidden]
+        .map(|elements| Field::as_bytes(elements).unwrap());
+    check_operations(&key, [SEED, s, t, hidden], &[]);
 }
 
 /// The seed, S1, T1 and the last entry of the central map.

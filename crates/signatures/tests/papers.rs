@@ -1,4 +1,4 @@
-//! The layered sets against the papers' figures and the model. `papers.txt` is the model's output.
+//! The sets of the papers against the papers' figures and the model. `papers.txt` is the model's output.
 
 mod common;
 
@@ -12,15 +12,41 @@ use mq_signatures::insecure::trapdoor::layered::Attempt;
 use mq_signatures::insecure::*;
 use mq_signatures::signature::{Keypair, RandomizedSigner, SignatureEncoding, Signer, Verifier};
 use mq_signatures::{Error, Generate, Item, Scheme, Signature, SigningKey, VerifyingKey};
-use mq_testing::model::layered::Set;
+use mq_testing::model::{big_field, layered::Set};
 use mq_testing::{Replay, Stream, on_every_backend};
 use sha2::{Digest, Sha256};
 
-common::test_sets!([papers, custom]: the_vectors_hold, every_way_to_sign_is_valid, a_streamed_key_verifies_alike);
+common::test_sets!([papers, custom]: layered_vectors_hold, every_solver_signs);
+common::test_sets!([big_field]: big_field_vectors_hold, the_modified_composition_is_the_public_map);
+common::test_sets!([papers, big_field, custom]: a_signature_is_a_preimage, a_streamed_key_verifies_alike);
 common::test_sets!([papers, custom, nist]: the_public_map_is_the_composition, the_retry_rate_is_that_of_random_systems);
 
-fn the_vectors_hold<S: PaperScheme>() {
-    let (seed, salt, message) = (std::array::from_fn(|i| i as u8), [0xa5; 16], b"abc");
+const SEED: [u8; 32] = {
+    let (mut seed, mut i) = ([0; 32], 0);
+    while i < 32 {
+        (seed[i], i) = (i as u8, i + 1);
+    }
+    seed
+};
+const SALT: [u8; 16] = [0xa5; 16];
+
+fn layered_vectors_hold<S: PaperScheme>() {
+    let model = Set::named(S::NAME).key_pair::<S::Field>(&SEED);
+    check_vectors::<S>([
+        &model.secret_key,
+        &model.public_key(),
+        &model.sign(b"abc", &SALT).unwrap(),
+    ]);
+}
+
+fn big_field_vectors_hold<S: PaperScheme>() {
+    let model = big_field::KeyPair::<S::Field>::new(S::NAME, &SEED);
+    check_vectors::<S>([&SEED, &model.public_key(), &model.sign(b"abc", &SALT)]);
+}
+
+/// Takes the model's secret key, public key and signature.
+fn check_vectors<S: PaperScheme>(model: [&[u8]; 3]) {
+    let (seed, salt, message) = (SEED, SALT, b"abc");
     let check = |secret_key: &[u8], public_key: &[u8], signature: &[u8]| {
         let [secret_key, public_key] =
             [secret_key, public_key].map(|key| hex::encode(Sha256::digest(key)));
@@ -30,8 +56,7 @@ fn the_vectors_hold<S: PaperScheme>() {
             "no such vector:\n{line}"
         );
     };
-    let model = Set::named(S::NAME).key_pair::<S::Field>(&seed);
-    check(&model.secret_key, &model.public_key(), &model.sign(message, &salt).unwrap());
+    check(model[0], model[1], model[2]);
     on_every_backend(|| {
         let key = SigningKey::<S>::generate_from_rng(&mut Replay(&seed));
         let (public, signature) =
@@ -81,25 +106,74 @@ fn the_retry_rate_is_that_of_random_systems<S: LayeredScheme>() {
     assert!((found - expected).abs() < 3.5 * expected.sqrt(), "{found} singular, not {expected}");
 }
 
-fn every_way_to_sign_is_valid<S: PaperScheme>() {
+fn the_modified_composition_is_the_public_map<S: BigFieldScheme>() {
+    let (key, rng) = (key::<S>(), &mut Stream::new(1));
+    let trapdoor = S::trapdoor(&key);
+    let (p, q) = (key.verifying_key().public_map(), trapdoor.central_map());
+    assert_eq!(p.coefficients(), trapdoor.public_map().coefficients());
+    for _ in 0..8 {
+        let z = rng.elements(S::VARIABLES);
+        let padded = [z.clone(), vec![Field::ZERO; trapdoor.modifiers().prefix]].concat();
+        let y = q.evaluate(&trapdoor.input_map().apply(&padded).unwrap()).unwrap();
+        let whole = trapdoor.output_map().apply(&y).unwrap();
+        let (value, dropped) = whole.split_at(S::EQUATIONS);
+        assert_eq!(p.evaluate(&z).unwrap(), value);
+        assert!(
+            trapdoor.preimages(value, dropped).unwrap().elements().chunks(z.len()).any(|x| x == z)
+        );
+    }
+}
+
+#[test]
+fn the_try_counts_are_those_of_the_papers() {
+    fn check<S: BigFieldScheme>(mean: f64) {
+        let (key, rng, tries) = (key::<S>(), &mut Stream::new(2), 10_000);
+        let (trapdoor, target) = (S::trapdoor(&key), rng.elements(S::EQUATIONS));
+        let succeeds = |_: &usize| {
+            trapdoor.preimages(&target, &rng.elements(trapdoor.modifiers().minus)).unwrap().rows()
+                > 0
+        };
+        let (found, expected) = ((0..tries).filter(succeeds).count() as f64, tries as f64 / mean);
+        let deviation = (expected * (1.0 - 1.0 / mean)).sqrt();
+        assert!(
+            (found - expected).abs() <= 3.5 * deviation,
+            "{}: {found}, not {expected}",
+            S::NAME
+        );
+    }
+    check::<SflashV2>(1.0);
+    check::<Pflash>(16.0);
+    check::<ThreeIc31_18>(31.0);
+    check::<ThreeIc16_32>(16.0);
+}
+
+fn every_solver_signs<S: LayeredPaperScheme>() {
     let (key, rng) = (key::<S>(), &mut Stream::new(3));
-    let (public, mut value) = (key.verifying_key(), rng.elements(S::DESIGN.equations()));
+    for message in [b"a", b"b", b"c", b"d"] {
+        let mut all =
+            Vec::from(Solver::ALL.map(|solver| key.sign_with_solver(solver, rng, message)));
+        all.extend((message == b"a").then(|| sign_matrix_free(key.seed(), message, rng)));
+        all.into_iter().for_each(|signature| {
+            key.verifying_key().verify(message, &signature.unwrap()).unwrap()
+        });
+    }
+}
+
+fn a_signature_is_a_preimage<S: PaperScheme>() {
+    let (key, rng) = (key::<S>(), &mut Stream::new(3));
+    let (public, mut value) = (key.verifying_key(), rng.elements(S::EQUATIONS));
     let p = public.public_map();
     for len in [0, 55, 56, 135, 136, 137] {
         let message = mq_testing::bytes(1, len);
-        target(&message, &mut value);
-        assert_eq!(value, Set::named(S::NAME).target(&message));
-        let mut all =
-            Vec::from(Solver::ALL.map(|solver| key.sign_with_solver(solver, rng, &message)));
-        all.extend((len == 0).then(|| sign_matrix_free(key.seed(), &message, rng)));
-        for signature in all.into_iter().map(Result::unwrap) {
-            public.verify(&message, &signature).unwrap();
-            assert_eq!(p.evaluate(&signature.preimage()).unwrap(), value);
-            assert_eq!(Signature::from_preimage(&signature.preimage()), Ok(signature));
-        }
-        let forgery = Signature::from_preimage(&rng.elements(S::DESIGN.variables())).unwrap();
+        target::<S>(&message, &mut value).unwrap();
+        assert_eq!(value, big_field::target(S::NAME, &message, S::EQUATIONS));
+        let signature = key.sign_with_rng(rng, &message);
+        assert_eq!(p.evaluate(&signature.preimage()).unwrap(), value);
+        assert_eq!(Signature::from_preimage(&signature.preimage()), Ok(signature));
+        let forgery = Signature::from_preimage(&rng.elements(S::VARIABLES)).unwrap();
         public.verify(&message, &forgery).unwrap_err();
     }
+    assert!(target::<S>(b"", &mut value[1..]).is_err());
 }
 
 fn streamed<S: PaperScheme>(
@@ -151,6 +225,10 @@ fn the_sizes_are_those_of_the_papers() {
         EnTtsLpsqr20_28 => [288, 8_680, 28];
         EnTtsLpsqr24_32 => [342, 13_440, 32];
         AmTts34_24 => [32, 15_096, 34];
+        SflashV2 => [32, 16_858, 33];
+        Pflash => [32, 72_124, 37];
+        ThreeIc31_18 => [32, 35_616, 36];
+        ThreeIc16_32 => [32, 148_960, 48];
         RainbowIa => [32, 161_600, 66];
         RainbowIIIc => [32, 882_080, 164];
         RainbowVc => [32, 1_930_600, 212];
@@ -161,7 +239,7 @@ fn the_sizes_are_those_of_the_papers() {
 }
 
 /// For each equation, the factors of its products.
-fn products<S: PaperScheme>() -> Vec<Vec<(usize, usize)>> {
+fn products<S: LayeredScheme>() -> Vec<Vec<(usize, usize)>> {
     let coefficients = S::trapdoor(&key::<S>()).central_map().coefficients();
     let of_equation = |k: usize| {
         let terms = Monomial::all(S::DESIGN.variables()).enumerate();
@@ -220,6 +298,10 @@ fn a_digit_of_31_or_a_spare_bit_is_an_error() {
         set(bytes.last_chunk_mut::<2>().unwrap(), 31 * 31)
     });
     check::<common::OddNibbles>("spare bits are set", |bytes| *bytes.last_mut().unwrap() |= 0x10);
+    check::<ThreeIc31_18>(OVERFLOW, |bytes| set(bytes, 31 * 31 * 31));
+    check::<SflashV2>("spare bits are set", |bytes| *bytes.last_mut().unwrap() |= 0x80);
+    let spare_nibble = Signature::<Pflash>::try_from(&[0x10; 37][..]).unwrap_err();
+    assert!(spare_nibble.to_string().ends_with("spare bits are set"));
     assert_eq!(
         Signature::<Tts31_24_20_20>::try_from(&[0xff; 44][..]).unwrap_err().to_string(),
         format!("the tts-31-24-20-20 signature is malformed: {OVERFLOW}")

@@ -4,7 +4,7 @@
 
 mod common;
 
-use mq_signatures::insecure::{EnTtsLpsqr20_28, RainbowIa, Tts31_24_20_20};
+use mq_signatures::insecure::{EnTtsLpsqr20_28, RainbowIa, SflashV2, Tts31_24_20_20};
 use mq_signatures::signature::{Keypair, RandomizedSigner, Signer, Verifier};
 use mq_signatures::uov::{ClassicVerifyingKey, UovIp, UovIs};
 use mq_signatures::{Scheme, Signature, VerifyingKey};
@@ -79,6 +79,7 @@ fn any_alignment_will_do() {
     check::<UovIp>(places());
     check::<Tts31_24_20_20>(places());
     check::<EnTtsLpsqr20_28>(places());
+    check::<SflashV2>(places());
     check::<RainbowIa>(places());
 }
 

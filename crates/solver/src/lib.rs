@@ -13,6 +13,7 @@
 //! ```
 //!
 //! - [`Gauss`] solves, inverts and factors matrices of any shape. Start there.
+//! - [`divide_vartime`] is faster for a regular square matrix over a wide field.
 //! - [`iterative`] has Wiedemann's and Lanczos's methods, and symmetric elimination.
 //! - [`hardware`] models a systolic solver and its neighbours, cycle by cycle.
 //! - [`Polynomial`] finds roots, and through them [`Isomorphism`] converts between two forms of a field.
@@ -33,6 +34,8 @@ pub use mq_field::Error;
 pub use packed::{MAX_UNKNOWNS, Outcome, solve_packed, solve_packed_in, spare_len};
 
 #[cfg(feature = "alloc")]
+mod crout;
+#[cfg(feature = "alloc")]
 mod gauss;
 #[cfg(feature = "alloc")]
 pub mod hardware;
@@ -47,6 +50,7 @@ mod roots;
 
 #[cfg(feature = "alloc")]
 pub use {
+    crout::divide_vartime,
     gauss::{Gauss, Ldu},
     isomorphism::Isomorphism,
     polynomial::Polynomial,

@@ -1,6 +1,7 @@
 //! The fields of the five papers that are built as extensions, and a way to test many fields alike.
 
-use mq_field::{Extension, Gf2k, Gf4, Gf16, Gf31Power, Gf128, Modulus};
+use mq_field::{Extension, Gf2k, Gf4, Gf16, Gf31Power, Gfp, Modulus};
+pub use mq_trapdoor::big_field::{Gf16e32, Gf128e37, Gf256e37};
 
 /// Declares each modulus, and the extension by it.
 macro_rules! extensions {
@@ -30,8 +31,8 @@ extensions! {
     Gf2e32Over256 = Gf2k<8, 0x1d>, QuarticOver256: 4, [(2, 1), (1, 3), (0, 9)];
     /// GF(2³²) over GF(2¹⁶).
     Gf2e32Over65536 = Gf2k<16, 0x2d, u16>, QuadraticOver65536: 2, [(1, 1), (0, 1 << 13)];
-    /// The big field of SFLASH.
-    Sflash = Gf128, SflashModulus: 37, [(12, 1), (10, 1), (2, 1), (0, 1)];
+    /// A long extension of an odd field. Its modulus is dense, so a product takes many rounds to reduce.
+    Gf127e7 = Gfp<127>, SepticOver127: 7, [(6, 1), (5, 126), (0, 2)];
     /// GF(31³⁰) as u² = t over GF(31¹⁵). The number of −t is 30·31.
     Gf31e30Tower = Gf31Power<15>, SquareRootOfT: 2, [(0, 30 * 31)];
     /// GF(31⁵⁴) as u³ = t over GF(31¹⁸).

@@ -1,6 +1,8 @@
 //! The plain reference model: one element a byte, schoolbook loops, and no thought for speed or
 //! secrecy. It shares no arithmetic with the crates that it tests.
 
+pub mod big_field;
+pub mod bytes;
 pub mod layered;
 pub mod linear;
 pub mod quad;

@@ -3,24 +3,21 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use mq_arch::{AlignedBytes, scratch_len, with_scratch_in};
+use mq_arch::with_scratch;
 use mq_eval::AffineMap;
-use mq_field::{Error, Matrix, Multipliers, Packing, packed};
+use mq_field::{Error, Matrix};
 use mq_solver::Gauss;
 use zeroize::Zeroizing;
 
 use crate::Element;
-
-/// A row is padded to a multiple of this, so that no load of it is partial.
-const ROW_UNIT: usize = 32;
+use crate::columns::Columns;
 
 /// An invertible map x ↦ A·x + b, prepared for undoing it. It is wiped on drop.
 #[derive(Clone)]
 pub struct Bijection<F: Element> {
     matrix: Matrix<F>,
     offset: Matrix<F>,
-    /// Each column of A⁻¹ and then −A⁻¹·b, packed and padded.
-    inverse: Zeroizing<AlignedBytes>,
+    inverse: Columns,
 }
 
 impl<F: Element> Bijection<F> {
@@ -53,18 +50,8 @@ impl<F: Element> Bijection<F> {
         let columns = inverse.transposed();
         let mut constant = Zeroizing::new(columns.apply_transposed(offset)?);
         constant.iter_mut().for_each(|element| *element = -*element);
-
-        let (len, stride) = (packed::len::<F>(n), Self::stride(n));
-        let mut storage = Zeroizing::new(AlignedBytes::zeroed((n + 1) * stride));
-        let vectors = columns.elements().chunks(n).chain([&constant[..]]);
-        for (vector, row) in vectors.zip(storage.chunks_mut(stride)) {
-            packed::pack(vector, &mut row[..len])?;
-        }
-        Ok(Self { matrix, offset: Matrix::from_rows(&[offset])?, inverse: storage })
-    }
-
-    fn stride(dimension: usize) -> usize {
-        packed::len::<F>(dimension).next_multiple_of(ROW_UNIT)
+        let inverse = Columns::new(&columns, &constant);
+        Ok(Self { matrix, offset: Matrix::from_rows(&[offset])?, inverse })
     }
 
     /// The number of elements that it takes, and that it gives.
@@ -104,33 +91,18 @@ impl<F: Element> Bijection<F> {
     ///
     /// Unless both have the [`dimension`](Self::dimension).
     pub fn undo(&self, y: &[F], x: &mut [F]) -> Result<(), Error> {
-        self.undo_in(&mut [], y, x)
-    }
-
-    /// For the packed y, the sum, and the multipliers.
-    fn buffer_lens(&self) -> [usize; 3] {
-        let n = self.dimension();
-        [packed::len::<F>(n), Self::stride(n), Multipliers::spare_len(Packing::of::<F>(), n)]
-    }
-
-    pub(crate) fn spare_len(&self) -> usize {
-        scratch_len(self.buffer_lens())
-    }
-
-    /// Uses `spare` as [`with_scratch_in`] does.
-    pub(crate) fn undo_in(&self, spare: &mut [u8], y: &[F], x: &mut [F]) -> Result<(), Error> {
-        let n = self.dimension();
-        Error::check_dimension("the length of the image", n, y.len())?;
-        Error::check_dimension("the length of the preimage", n, x.len())?;
-        with_scratch_in(spare, self.buffer_lens(), |[vector, sum, spare]| {
-            let (columns, constant) = self.inverse.split_at(n * sum.len());
-            packed::pack(y, vector)?;
-            sum.copy_from_slice(constant);
-            Multipliers::with_in(spare, Packing::of::<F>(), n, vector, |y| {
-                y.add_combination(columns, sum)
-            })?;
-            packed::unpack(&sum[..vector.len()], x)
+        Error::check_dimension("the length of the image", self.dimension(), y.len())?;
+        Error::check_dimension("the length of the preimage", self.dimension(), x.len())?;
+        with_scratch([], |[]| {
+            self.undo_unwiped(y, x);
+            Ok(())
         })
+    }
+
+    /// The lengths must fit, and the caller must wipe the stack.
+    #[inline]
+    pub(crate) fn undo_unwiped(&self, y: &[F], x: &mut [F]) {
+        self.inverse.apply(y, x);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The one encoding of a list of vectors, and so of a signature or a public map.
 //!
-//! - Over a binary field it is each [packed vector](mq_field::packed) in turn, with its spare bits zero.
-//! - Over GF(31) it is [`base31`] of all the elements, whichever vectors they belong to.
+//! It is all the elements in turn, whichever vectors they belong to: over GF(31) as [`base31`], and over a
+//! binary field from the lowest bit up, with the spare bits of the last byte zero.
 
 use mq_field::{Error as InputError, Gf31, Packing, base31};
 
@@ -45,6 +45,30 @@ impl Format {
         self.packing.characteristic() == 2
     }
 
+    /// Whether the packed vectors are the encoding already.
+    const fn is_plain(self) -> bool {
+        self.packing.is_dense() && self.vector_bits().is_multiple_of(8)
+    }
+
+    /// Over a binary field, the bits that a vector takes in the encoding.
+    const fn vector_bits(self) -> usize {
+        self.elements * self.packing.order().ilog2() as usize
+    }
+
+    /// Over a binary field, the bits that count in each byte of the packed vectors.
+    fn widths(self) -> impl Iterator<Item = usize> + Clone {
+        let whole = if self.packing.is_dense() { 8 } else { self.packing.order().ilog2() as usize };
+        let before_last = self.packing.byte_len(self.elements) - 1;
+        core::iter::repeat_n(whole, before_last)
+            .chain([self.vector_bits() - before_last * whole])
+            .cycle()
+    }
+
+    /// The same with one more vector: for a public map, its constant term.
+    pub const fn and_one_more(self) -> Self {
+        Self { vectors: self.vectors + 1, ..self }
+    }
+
     /// The bytes in the packed vectors, end to end.
     pub const fn packed_len(self) -> usize {
         self.vectors * self.packing.byte_len(self.elements)
@@ -52,7 +76,11 @@ impl Format {
 
     /// The bytes in the encoding.
     pub const fn encoded_len(self) -> usize {
-        if self.is_binary() { self.packed_len() } else { base31::packed_len(self.packed_len()) }
+        if self.is_binary() {
+            (self.vectors * self.vector_bits()).div_ceil(8)
+        } else {
+            base31::packed_len(self.packed_len())
+        }
     }
 
     /// Writes the encoding of `packed`.
@@ -66,8 +94,18 @@ impl Format {
         if !self.is_binary() {
             return base31::pack(bytemuck::cast_slice(packed), bytes);
         }
-        bytes.copy_from_slice(packed);
-        self.packing.clear_spare_bits(self.elements, bytes);
+        if self.is_plain() {
+            bytes.copy_from_slice(packed);
+            return Ok(());
+        }
+        let (mut pieces, mut waiting) = (packed.iter().zip(self.widths()), Bits::default());
+        for byte in bytes {
+            while waiting.count < 8 {
+                let (&piece, width) = pieces.next().unwrap_or((&0, 8));
+                waiting.push(piece, width);
+            }
+            *byte = waiting.take(8);
+        }
         Ok(())
     }
 
@@ -101,6 +139,26 @@ impl Format {
     }
 }
 
+/// A queue of fewer than 16 bits, lowest first.
+#[derive(Clone, Copy, Debug, Default)]
+struct Bits {
+    word: u16,
+    count: u8,
+}
+
+impl Bits {
+    fn push(&mut self, byte: u8, width: usize) {
+        self.word |= u16::from(byte & u8::MAX >> (8 - width)) << self.count;
+        self.count += width as u8;
+    }
+
+    fn take(&mut self, width: usize) -> u8 {
+        let byte = self.word as u8 & u8::MAX >> (8 - width);
+        (self.word, self.count) = (self.word >> width, self.count - width as u8);
+        byte
+    }
+}
+
 /// Decodes a few vectors at a time, from storage that is read once and in order.
 #[derive(Clone, Debug)]
 pub struct Decoder {
@@ -109,13 +167,16 @@ pub struct Decoder {
     left: usize,
     /// The digits of the last number that was read, of which `used` have been.
     digits: [Gf31; 3],
-    used: usize,
+    used: u8,
+    /// What has been read and not handed out, over a binary field.
+    waiting: Bits,
 }
 
 impl Decoder {
     /// One at the start of the encoding.
     pub const fn new(format: Format) -> Self {
-        Self { format, left: format.packed_len(), digits: [Gf31::new(0); 3], used: 3 }
+        let waiting = Bits { word: 0, count: 0 };
+        Self { format, left: format.packed_len(), digits: [Gf31::new(0); 3], used: 3, waiting }
     }
 
     /// Fills `packed` with the next vectors. `source` must fill its argument with the next bytes, and
@@ -137,13 +198,30 @@ impl Decoder {
         if !self.format.is_binary() {
             return self.read_digits(bytemuck::cast_slice_mut(packed), source);
         }
-        source(packed)?;
         self.left -= packed.len();
-        let (used, len) = (elements * packing.bits() % 8, packing.byte_len(elements));
-        if used != 0 && packed.chunks(len).any(|vector| vector[len - 1] >> used != 0) {
-            return Err(SPARE_BITS.into());
+        if self.format.is_plain() { source(packed) } else { self.read_bits(packed, source) }
+    }
+
+    /// Reads the bytes into the end of `packed`, and spreads them from its start. Each piece takes at
+    /// most one, so none is overwritten before it is taken.
+    #[inline(never)]
+    fn read_bits<E: From<Error>>(
+        &mut self,
+        packed: &mut [u8],
+        source: &mut dyn FnMut(&mut [u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Self { format, waiting, left, .. } = self;
+        let bits = packed.len() / format.packing.byte_len(format.elements) * format.vector_bits();
+        let mut next = packed.len() - bits.saturating_sub(waiting.count.into()).div_ceil(8);
+        source(&mut packed[next..])?;
+        for (place, width) in (0..packed.len()).zip(format.widths()) {
+            if usize::from(waiting.count) < width {
+                waiting.push(packed[next], 8);
+                next += 1;
+            }
+            packed[place] = waiting.take(width);
         }
-        Ok(())
+        if *left == 0 && waiting.word != 0 { Err(SPARE_BITS.into()) } else { Ok(()) }
     }
 
     #[inline(never)]
@@ -168,7 +246,7 @@ impl Decoder {
                     unpack(&mut self.digits[..self.left.min(3)])?;
                     self.used = 0;
                 }
-                (digits[0], self.used) = (self.digits[self.used], self.used + 1);
+                (digits[0], self.used) = (self.digits[usize::from(self.used)], self.used + 1);
                 1
             };
             (digits, self.left) = (&mut digits[len..], self.left - len);

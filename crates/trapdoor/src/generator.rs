@@ -40,7 +40,7 @@ pub enum Role {
 /// big-endian bytes, end to end.
 ///
 /// It is small enough for a sensor node, and any stream can be started again at no cost. It does not
-/// wipe itself: the trapdoors wipe the stack on which they use it.
+/// wipe itself on drop: the trapdoors wipe the stack on which they use it.
 #[derive(Clone)]
 pub struct Generator<'a> {
     seed: &'a Seed,
@@ -98,6 +98,38 @@ impl<'a> Generator<'a> {
         elements.iter_mut().for_each(|element| *element = self.element());
     }
 
+    /// Does the same for a whole matrix, row after row, and several times faster.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn matrix<F: crate::Element>(
+        &mut self,
+        rows: usize,
+        columns: usize,
+    ) -> Result<mq_field::Matrix<F>, mq_field::Error> {
+        let mut matrix = mq_field::Matrix::zero(rows, columns)?;
+        self.fill_small(matrix.elements_mut());
+        Ok(matrix)
+    }
+
+    /// Does as [`fill_elements`](Self::fill_elements), a block at a time. Such an element is the
+    /// remainder of the first byte that is below the largest multiple of their number.
+    pub(crate) fn fill_small<F: crate::Element>(&mut self, elements: &mut [F]) {
+        let order = const { mq_field::Packing::of::<F>().order() };
+        let (bytes, mut count): (&mut [u8], _) = (bytemuck::cast_slice_mut(elements), 0);
+        while count < bytes.len() {
+            if self.used == self.block.len() {
+                self.refill();
+            }
+            let next =
+                &self.block[self.used..self.block.len().min(self.used + bytes.len() - count)];
+            for &byte in next {
+                bytes[count] = byte;
+                count += usize::from(usize::from(byte) < 256 - 256 % order);
+            }
+            self.used += next.len();
+        }
+        bytes.iter_mut().for_each(|byte| *byte = (u16::from(*byte) % order as u16) as u8);
+    }
+
     /// The next element that is not zero.
     #[inline]
     pub fn nonzero<F: Field>(&mut self) -> F {
@@ -129,3 +161,9 @@ impl<'a> Generator<'a> {
 }
 
 infallible_rng!(Generator<'_>);
+
+impl zeroize::Zeroize for Generator<'_> {
+    fn zeroize(&mut self) {
+        self.block[..].zeroize();
+    }
+}

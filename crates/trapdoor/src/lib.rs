@@ -5,6 +5,7 @@
 //! [`Bijection`]s S and T hide that. The *private map* finds a preimage of P by undoing each in turn.
 //!
 //! - [`layered`] has UOV, Rainbow, TTS, enTTS and amTTS.
+//! - [`big_field`] has C*, 3IC and HFE, and the modifiers that make SFLASH, pFLASH and PMI+ of them.
 //! - [`Generator`] expands seeds, and [`Drbg`] does so for the schemes of NIST's first call.
 //! - [`encoding`] turns vectors and public maps into bytes.
 
@@ -45,9 +46,15 @@ macro_rules! infallible_rng {
 }
 
 #[cfg(feature = "alloc")]
+pub mod big_field;
+#[cfg(feature = "alloc")]
 mod bijection;
+#[cfg(feature = "alloc")]
+mod columns;
 mod drbg;
 pub mod encoding;
+#[cfg(feature = "alloc")]
+mod entries;
 mod generator;
 pub mod layered;
 
@@ -76,8 +83,8 @@ pub enum Error {
     /// Bytes are not the encoding of anything. This says what is wrong with them.
     #[error("{0}")]
     Malformed(&'static str),
-    /// No try of a private map found a preimage.
-    #[error("no preimage was found in {TRIES} tries")]
+    /// No try of a private map found a preimage, or no draw of a secret map could be inverted.
+    #[error("every try failed")]
     TriesExhausted,
 }
 
@@ -87,5 +94,5 @@ impl From<mq_arch::ScratchTooLarge> for Error {
     }
 }
 
-/// The tries that a private map makes.
+/// The tries that a layered private map makes, and the most draws of any part of a key.
 pub const TRIES: usize = 256;

@@ -1,8 +1,8 @@
 //! The encoding against the model, however it is cut into reads.
 
-use mq_field::{Gf2, Gf16, Gf31, Packing, packed};
+use mq_field::{Gf2, Gf16, Gf31, Gf128, Packing, packed};
 use mq_testing::Stream;
-use mq_testing::model::layered::encode;
+use mq_testing::model::bytes::encode;
 use mq_trapdoor::encoding::Format;
 use mq_trapdoor::{Element, Error};
 use proptest::prelude::*;
@@ -23,13 +23,13 @@ fn check<F: Element>(seed: u64, vectors: usize, elements: usize, at_once: usize)
     assert_eq!(decoded, rows);
     assert!(matches!(decode(&mut decoded[..packed::len::<F>(elements)]), Err(Error::Input(_))));
 
-    // The least last number that is too large, or the first spare bit.
+    // The least last number that is too large, or a spare bit.
     let cause = if F::CHARACTERISTIC == 31 {
         let limit = 31u16.pow(((vectors * elements - 1) % 3 + 1) as u32);
         *expected.last_chunk_mut().unwrap() = limit.to_le_bytes();
         "a number is too large for its base-31 digits"
-    } else if let used @ 1.. = elements * F::DEGREE % 8 {
-        expected[(seed as usize % vectors + 1) * packed::len::<F>(elements) - 1] |= 1 << used;
+    } else if let used @ 1.. = vectors * elements * F::DEGREE % 8 {
+        *expected.last_mut().unwrap() |= 1 << (used + seed as usize % (8 - used));
         "spare bits are set"
     } else {
         return;
@@ -44,6 +44,7 @@ proptest! {
     fn only_the_one_encoding_decodes(seed: u64, vectors in 1..70usize, elements in 1..40usize, at_once in 1..50usize) {
         check::<Gf2>(seed, vectors, elements, at_once);
         check::<Gf16>(seed, vectors, elements, at_once);
+        check::<Gf128>(seed, vectors, elements, at_once);
         check::<Gf31>(seed, vectors, elements, at_once);
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! `gf2p8affine` applies an 8 × 8 bit matrix to every byte. With the matrix of a scalar, it
 //! multiplies the packed elements of any [`ByteField`] as they are stored. `gf2p8mul` needs no
-//! matrix but knows only the AES field, so elimination embeds its lanes there.
+//! matrix but knows only the AES field, so elimination embeds its lanes there. A loose field does
+//! not embed, and has a matrix for every product.
 
 use super::{Arithmetic, Products, Vector};
 use crate::simd::Proof;
@@ -44,9 +45,10 @@ pub(crate) trait GfniInstructions: Proof {
     fn aes_invert(self, a: Register<Self>) -> Register<Self>;
 }
 
-/// The arithmetic of the two GFNI back ends.
+/// The arithmetic of the two GFNI back ends. It holds whether the field is loose, so that the compiler
+/// can move that test out of a loop.
 #[derive(Clone, Copy)]
-pub(crate) struct Gfni<G>(G, &'static ByteField);
+pub(crate) struct Gfni<G>(G, &'static ByteField, bool);
 
 impl<G: GfniInstructions> Gfni<G> {
     #[inline]
@@ -56,7 +58,18 @@ impl<G: GfniInstructions> Gfni<G> {
 
     #[inline]
     pub(crate) fn run<K: Kernel>(gfni: G, field: &'static ByteField, kernel: K) -> K::Output {
-        super::run(Self(gfni, field), kernel)
+        super::run(Self(gfni, field, field.is_loose()), kernel)
+    }
+
+    /// In a loose field, the matrix of the element that fills each word: the XOR of those of its bits.
+    #[inline(always)]
+    fn loose_matrices(self, elements: Register<G>) -> Register<G> {
+        let (simd, mut matrices) = (self.simd(), self.simd().splat(0));
+        for (b, &matrix) in self.1.bit_matrices[..7].iter().enumerate() {
+            let has_bit = simd.equal(simd.and(elements, simd.splat(1 << b)), simd.splat(1 << b));
+            matrices = simd.xor(matrices, simd.and(has_bit, self.0.splat_word(matrix)));
+        }
+        matrices
     }
 }
 
@@ -85,7 +98,7 @@ impl<G: GfniInstructions> Products for Gfni<G> {
     /// Column j of the matrix of s is ψ⁻¹(ψ(s)·ψ(bit j)), and a word has room for all eight.
     #[inline(always)]
     fn prepare(self, packed: &[u8], scalars: &mut [[u64; 8]]) {
-        let (Self(gfni, field), simd) = (self, self.simd());
+        let (Self(gfni, field, is_loose), simd) = (self, self.simd());
         let (basis, from_aes) = (gfni.splat_word(field.aes_basis), field.from_aes);
         let (mut rest, bits) = (packed, field.bits);
         for matrices in scalars {
@@ -97,11 +110,17 @@ impl<G: GfniInstructions> Products for Gfni<G> {
             for start in (0..64).step_by(G::Simd::LANES) {
                 let bytes =
                     gfni.shuffle(eight, simd.load(&field.element_bytes.as_flattened()[start..]));
-                let into_aes = simd.load(&bytemuck::bytes_of(&field.element_into_aes)[start..]);
-                let columns = gfni
-                    .transform(gfni.aes_mul(gfni.transform_each(bytes, into_aes), basis), from_aes);
-                // Applied as a matrix to the identity, a word comes out transposed.
-                let rows = gfni.transform_each(gfni.splat_word(IDENTITY), columns);
+                let rows = if is_loose {
+                    self.loose_matrices(bytes)
+                } else {
+                    let into_aes = simd.load(&bytemuck::bytes_of(&field.element_into_aes)[start..]);
+                    let columns = gfni.transform(
+                        gfni.aes_mul(gfni.transform_each(bytes, into_aes), basis),
+                        from_aes,
+                    );
+                    // Applied as a matrix to the identity, a word comes out transposed.
+                    gfni.transform_each(gfni.splat_word(IDENTITY), columns)
+                };
                 simd.store(rows, &mut bytemuck::bytes_of_mut(matrices)[start..]);
             }
         }
@@ -162,16 +181,24 @@ impl<G: GfniInstructions> Arithmetic for Gfni<G> {
 
     #[inline(always)]
     fn factor(self, splat: Vector<Self>) -> Vector<Self> {
-        splat
+        if self.2 { self.loose_matrices(splat) } else { splat }
     }
 
     #[inline(always)]
     fn scale_lanes(self, operand: &Vector<Self>, factor: &Vector<Self>) -> Vector<Self> {
-        self.0.aes_mul(*operand, *factor)
+        if self.2 {
+            self.0.transform_each(*operand, *factor)
+        } else {
+            self.0.aes_mul(*operand, *factor)
+        }
     }
 
     #[inline(always)]
     fn invert_lanes(self, splat: Vector<Self>) -> Vector<Self> {
-        self.0.aes_invert(splat)
+        if self.2 {
+            super::look_up(self.simd(), &self.1.inverses, splat)
+        } else {
+            self.0.aes_invert(splat)
+        }
     }
 }

@@ -22,11 +22,11 @@ impl Masks {
         (word ^ leading) << 1 ^ overflowing & u64::from_ne_bytes([packed_modulus; 8])
     }
 
-    /// In a tower the bits are no powers of one element, so each sum is multiplied on its own.
+    /// Without a packed modulus there is no cheap product with x, so each sum is multiplied on its own.
     #[inline(never)]
-    fn reduce_in_tower(self, sum: [Words; 8]) -> Words {
+    fn reduce_bit_by_bit(self, sum: [Words; 8]) -> Words {
         let mut total = [0; 2];
-        for (words, products) in sum.iter().zip(&self.0.bit_products[..self.0.bits]) {
+        for (words, products) in sum.iter().zip(&self.0.bit_products[..self.0.degree]) {
             for (j, product) in products.to_le_bytes().into_iter().enumerate() {
                 let terms =
                     words.map(|word| (word >> j & u64::from_ne_bytes([1; 8])) * u64::from(product));
@@ -95,7 +95,7 @@ impl Products for Masks {
 
     #[inline(always)]
     fn reduce(self, sum: &[Words; 8]) -> Words {
-        let Some(modulus) = self.0.packed_modulus else { return self.reduce_in_tower(*sum) };
+        let Some(modulus) = self.0.packed_modulus else { return self.reduce_bit_by_bit(*sum) };
         let mut total = [0; 2];
         for b in (0..8).rev() {
             if b < self.0.bits {
@@ -128,7 +128,7 @@ impl Arithmetic for Masks {
     #[inline]
     fn invert_lanes(self, splat: Words) -> Words {
         let (mut square, mut inverse) = (splat, Portable.splat(1));
-        for _ in 1..self.0.bits {
+        for _ in 1..self.0.degree {
             square = self.scale_lanes(&square, &self.factor(square));
             inverse = self.scale_lanes(&inverse, &self.factor(square));
         }

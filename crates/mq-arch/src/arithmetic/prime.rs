@@ -120,15 +120,6 @@ impl<S: IntegerLanes> Prime<S> {
     fn canonical(self, lanes: S::Vector) -> S::Vector {
         self.simd.subtract_if_possible(lanes, self.simd.splat(self.p))
     }
-
-    #[inline(always)]
-    fn look_up_inverse<const N: usize>(self, splat: S::Vector) -> S::Vector {
-        let mut table = [splat; N];
-        for (i, part) in table.iter_mut().enumerate() {
-            *part = self.simd.load(&self.field.inverses[i * S::LANES..]);
-        }
-        self.simd.broadcast_lane(&table, splat)
-    }
 }
 
 impl<S: IntegerLanes> Products for Prime<S> {
@@ -221,12 +212,6 @@ impl<S: IntegerLanes> Arithmetic for Prime<S> {
 
     #[inline(always)]
     fn invert_lanes(self, splat: S::Vector) -> S::Vector {
-        if const { S::LANES == 64 } {
-            self.look_up_inverse::<2>(splat)
-        } else if const { S::LANES == 32 } {
-            self.look_up_inverse::<4>(splat)
-        } else {
-            self.look_up_inverse::<8>(splat)
-        }
+        super::look_up(self.simd, &self.field.inverses, splat)
     }
 }

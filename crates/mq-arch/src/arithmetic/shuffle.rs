@@ -237,7 +237,7 @@ impl<S: ByteShuffle, const GF16: bool> Arithmetic for Shuffle<S, GF16> {
             return simd.shuffle(simd.load_table(&field.inverses), splat);
         }
         let mut inverse = simd.splat(0);
-        for start in (0..1 << field.bits).step_by(16) {
+        for start in (0..1 << field.degree).step_by(16) {
             let table = simd.load_table(&field.inverses[start..]);
             inverse =
                 simd.xor(inverse, simd.lookup(table, simd.xor(splat, simd.splat(start as u8))));

@@ -61,29 +61,6 @@ impl Embedding {
     pub(super) const fn scale(self, byte: u8, scalar: u8) -> u8 {
         apply(self.from_aes, aes_mul(apply(self.into_aes, byte), apply(self.into_aes, scalar)))
     }
-
-    /// a²⁵⁴, as the product of a², a⁴, …, a¹²⁸.
-    pub(super) const fn invert(self, a: u8) -> u8 {
-        let (mut square, mut inverse) = (apply(self.into_aes, a), 1);
-        const_for!(_step in 7 => {
-            square = aes_mul(square, square);
-            inverse = aes_mul(inverse, square);
-        });
-        apply(self.from_aes, inverse)
-    }
-
-    /// The first element whose order divides neither 3 nor 5.
-    pub(super) const fn generator_of_gf16(self) -> u8 {
-        let mut candidate = 2;
-        loop {
-            let square = self.scale(candidate, candidate);
-            let cube = self.scale(square, candidate);
-            if cube != 1 && self.scale(cube, square) != 1 {
-                return candidate;
-            }
-            candidate += 1;
-        }
-    }
 }
 
 const fn apply(columns: Columns, byte: u8) -> u8 {

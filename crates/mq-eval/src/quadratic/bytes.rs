@@ -7,6 +7,9 @@ use super::tuned::{Form, Tuned};
 use super::{QuadraticSystem, ROUND, Storage};
 
 impl<F: Field> QuadraticSystem<F> {
+    /// Whether any bytes stand for elements, if the field has a tuned form.
+    const IS_DENSE: bool = F::CHARACTERISTIC == 2 && F::DEGREE.is_power_of_two();
+
     /// The bytes that [`from_packed`](Self::from_packed) takes.
     ///
     /// # Errors
@@ -25,7 +28,7 @@ impl<F: Field> QuadraticSystem<F> {
     pub fn from_packed(variables: usize, equations: usize, entries: &[u8]) -> Result<Self, Error> {
         Error::check_length("the coefficients", Self::packed_len(variables, equations)?, entries)?;
         // Only then do all bytes stand for elements.
-        let is_whole = F::CHARACTERISTIC == 2 && (equations * F::DEGREE).is_multiple_of(8);
+        let is_whole = Self::IS_DENSE && (equations * F::DEGREE).is_multiple_of(8);
         if let Some(form) = Form::of::<F>(variables).filter(|_| is_whole) {
             let storage = Storage::Tuned(Tuned::new(form, variables, equations, entries)?);
             return Ok(Self { variables, equations, storage });
@@ -101,7 +104,7 @@ impl<F: Field> QuadraticSystem<F> {
             let round = &round[..count * packed::len::<F>(n)];
             points = &points[round.len()..];
             match &self.storage {
-                Storage::Tuned(tuned) if F::CHARACTERISTIC == 2 => {
+                Storage::Tuned(tuned) if Self::IS_DENSE => {
                     tuned.evaluate(spare, count, round, values)?
                 }
                 _ => {

@@ -6,6 +6,7 @@ use mq_field::{Error, Field, Matrix, View, ViewMut, add_scaled, packed};
 use zeroize::Zeroizing;
 
 use super::{QuadraticSystem, Storage, Tuned, row_places};
+use crate::Monomial;
 
 /// The map x ↦ A·x + b.
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -60,7 +61,7 @@ impl<F: Field> AffineMap<F> {
 
 /// The place of xᵢ·xⱼ, in either order, where x with the index `variables` is 1.
 fn place(variables: usize, i: usize, j: usize) -> usize {
-    row_places(variables, i.min(j)).start + i.abs_diff(j)
+    Monomial::position(variables, i.min(j), i.max(j))
 }
 
 fn add<F: Field>(sum: &mut [F], addend: &[F]) {

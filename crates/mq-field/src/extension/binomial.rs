@@ -1,9 +1,11 @@
 //! Extensions of GF(p) by a root of a constant.
 
+mod product;
+
 use core::array;
 
 use super::{Extension, Modulus, schoolbook};
-use crate::Gfp;
+use crate::{Gfp, ProductTerms};
 
 const MAX_N: usize = 64;
 
@@ -83,6 +85,10 @@ impl<const P: u8, const A: u8, const N: usize> Modulus<N> for Binomial<P, A> {
         } else {
             schoolbook::<Self, N>(a, b)
         }
+    }
+
+    fn add_product(terms: ProductTerms<'_, Extension<Self, N>>) {
+        product::add_product(terms);
     }
 
     #[inline]

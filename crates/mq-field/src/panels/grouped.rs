@@ -11,6 +11,12 @@ type Group = [u16; 4];
 const NO_ROW: u16 = u16::MAX;
 
 impl Panels<'_> {
+    /// Whether adding up the rows that have equal scalars saves time.
+    #[inline]
+    pub(super) fn gains_from_groups(&self, backend: Backend) -> bool {
+        self.layout.packing.bits() <= 4 && !backend.has_gfni()
+    }
+
     /// Does as [`premultiply`](Self::premultiply) for a matrix and `vectors` that are public.
     ///
     /// Without GFNI a product costs seven instructions, and a sum costs one. In a small field many
@@ -26,7 +32,7 @@ impl Panels<'_> {
     ) -> Result<(), Error> {
         let (packing, backend) = (self.layout.packing, Backend::active());
         let vector_len = packing.byte_len(self.layout.rows);
-        if packing.bits() > 4 || backend.has_gfni() {
+        if !self.gains_from_groups(backend) {
             let count = if vectors.len() > vector_len { tiles::GROUP } else { 1 };
             return with_public_scratch([self.layout.spare_len(count)], |[spare]| {
                 self.premultiply_in(spare, vectors, receive)

@@ -27,13 +27,14 @@ impl fmt::Debug for Product<'_> {
 
 impl Layout {
     /// The spare bytes with which [`Panels::premultiply_in`] needs no others for `count` vectors.
+    #[inline]
     pub fn spare_len(&self, count: usize) -> usize {
         scratch_len(self.buffer_lens(Preparer::new(self.packing, self.rows), count))
     }
 
     /// For the scalars, the blocks and the products.
     #[inline]
-    fn buffer_lens(&self, preparer: Preparer, count: usize) -> [usize; 3] {
+    pub(super) fn buffer_lens(&self, preparer: Preparer, count: usize) -> [usize; 3] {
         let at_once = count.min(GROUP);
         let blocks = if at_once == GROUP && self.packing.bits() == 4 { GROUP / 2 } else { 0 };
         let scalars_len = preparer.buffer_len();
@@ -79,17 +80,17 @@ impl Panels<'_> {
             layout.buffer_lens(preparer, count),
             |[scalars, blocks, products]| {
                 for (group, vectors) in vectors.chunks(GROUP * vector_len).enumerate() {
-                    let mut count = 0;
-                    for (vector, buffer) in
-                        vectors.chunks(vector_len).zip(scalars.chunks_mut(scalars_len))
-                    {
-                        preparer.prepare(vector, buffer);
-                        count += 1;
-                    }
-                    layout.packing.run(
-                        preparer.backend,
-                        Multiply { matrix: *self, count, scalars, blocks, products },
-                    );
+                    let count = GROUP.min(count - group * GROUP);
+                    let job = Multiply {
+                        matrix: *self,
+                        vectors,
+                        count,
+                        scalars,
+                        blocks,
+                        products,
+                        form: &mut [],
+                    };
+                    job.on(preparer.backend);
                     for i in 0..count {
                         receive(Product {
                             index: group * GROUP + i,

@@ -1,8 +1,9 @@
 //! The kernel of a matrix product, tiled in registers.
 
-use mq_arch::{Arithmetic, Kernel, MAX_LANES, Simd};
+use mq_arch::{Arithmetic, Backend, Kernel, MAX_LANES, Simd};
 
 use super::{Line, PANEL, Panels};
+use crate::kernels::add_combination;
 
 /// The vectors that share one pass over the matrix. From eight on, the multiplications take longer
 /// than reading the matrix, even from the last-level cache.
@@ -16,14 +17,18 @@ const NEAR: usize = 48 * 1024;
 
 pub(super) struct Multiply<'a> {
     pub(super) matrix: Panels<'a>,
-    /// The number of vectors, at most [`GROUP`].
+    /// End to end.
+    pub(super) vectors: &'a [u8],
+    /// Their number, at most [`GROUP`].
     pub(super) count: usize,
-    /// For each vector, a prepared scalar for each row, padded to a multiple of eight.
-    pub(super) scalars: &'a [u8],
+    /// For each vector, room for a prepared scalar for each row, padded to a multiple of eight.
+    pub(super) scalars: &'a mut [u8],
     /// For a whole group over GF(16), room for half as many scalars.
     pub(super) blocks: &'a mut [u8],
     /// For each vector, a line for each panel.
     pub(super) products: &'a mut [u8],
+    /// Empty, or for a square matrix an entry, to which the first product times its vector is added.
+    pub(super) form: &'a mut [u8],
 }
 
 impl Kernel for Multiply<'_> {
@@ -32,6 +37,10 @@ impl Kernel for Multiply<'_> {
     /// Picks the tiles whose sums and operands just fit the registers.
     #[inline(always)]
     fn run<A: Arithmetic>(mut self, a: A) {
+        a.frame(
+            #[inline(always)]
+            || self.prepare(a),
+        );
         let (mut first, in_blocks) = (0, a.has_blocks() && self.count == GROUP);
         if in_blocks {
             self.make_blocks(a);
@@ -66,10 +75,32 @@ impl Kernel for Multiply<'_> {
                 pass!(1, 1, 1, false)
             };
         }
+        if !self.form.is_empty() {
+            let scalars = &bytemuck::cast_slice(self.scalars)[..self.matrix.layout.rows];
+            a.frame(
+                #[inline(always)]
+                || add_combination(a, scalars, self.products, self.form),
+            );
+        }
     }
 }
 
 impl Multiply<'_> {
+    #[inline(never)]
+    pub(super) fn on(self, backend: Backend) {
+        self.matrix.layout.packing.run(backend, self);
+    }
+
+    #[inline(always)]
+    fn prepare<A: Arithmetic>(&mut self, a: A) {
+        let (len, groups) =
+            (self.matrix.layout.packing.byte_len(self.matrix.layout.rows), self.stride() / 8);
+        let scalars = bytemuck::cast_slice_mut(self.scalars);
+        for i in 0..self.count {
+            a.prepare(&self.vectors[i * len..][..len], &mut scalars[i * groups..][..groups]);
+        }
+    }
+
     /// The scalars of one vector.
     #[inline(always)]
     fn stride(&self) -> usize {

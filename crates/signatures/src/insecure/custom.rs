@@ -7,13 +7,14 @@ use core::marker::PhantomData;
 use mq_trapdoor::Element;
 use mq_trapdoor::layered::Design;
 
-use super::paper::{Paper, implement_layered};
+use super::layered::{Layers, implement_layered};
+use super::paper::Paper;
 use crate::scheme::Sealed;
 use crate::{Scheme, Signature};
 
 /// The table of a [`Custom`] set.
 pub trait Definition: Copy + Debug + Eq + Hash + Send + Sync + 'static {
-    /// GF(31), or a binary field whose elements tile a byte.
+    /// GF(31), or a binary field of up to 256 elements.
     type Field: Element;
     /// The name, for error messages.
     const NAME: &'static str;
@@ -27,7 +28,7 @@ pub trait Definition: Copy + Debug + Eq + Hash + Send + Sync + 'static {
 
 /// Open to Beullens's attacks if it has two layers or more: Rainbow, TTS or UOV with any list of layers.
 ///
-/// `LEN` is the bytes in a signature: those of n packed elements, or over GF(31) 2·⌈n/3⌉.
+/// `LEN` is the bytes in a signature: those that the bits of n elements fill, or over GF(31) 2·⌈n/3⌉.
 ///
 /// ```
 /// use mq_signatures::insecure::{Custom, Definition, mq_field::Gf16};
@@ -68,13 +69,13 @@ pub trait Definition: Copy + Debug + Eq + Hash + Send + Sync + 'static {
 pub struct Custom<D, const LEN: usize>(PhantomData<D>);
 
 impl<D: Definition, const LEN: usize> Sealed for Custom<D, LEN> {
-    type Family = Paper<D::Field>;
+    type Family = Paper<Layers<D::Field>>;
     const FAMILY: &'static Self::Family = &{
         let design = match D::IS_SPARSE {
             true => Design::tts(D::VINEGAR, D::LAYERS),
             false => Design::rainbow(D::VINEGAR, D::LAYERS),
         };
-        let family = Paper::new(D::NAME, design);
+        let family = Paper::layered(D::NAME, design);
         assert!(family.sizes.signature == LEN, "`LEN` must be the bytes in a signature");
         family
     };

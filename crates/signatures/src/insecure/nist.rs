@@ -18,7 +18,7 @@ use rand_core::TryCryptoRng;
 use sha2::{Digest, Sha256, Sha384, Sha512};
 use zeroize::Zeroizing;
 
-use super::LayeredScheme;
+use super::{LayeredScheme, RawScheme};
 use crate::public_map::{ClaimReader, PublicMap};
 use crate::scheme::{Family, SIZES_FIT, Sealed, Sizes, implement_scheme};
 use crate::{Error, Item, SigningKey};
@@ -39,7 +39,7 @@ pub type NistGf256 = Doubled<NistGf16, 8>;
 /// | compressed | [`RainbowIaCompressed`] | The same | [`seed`](SigningKey::seed) |
 ///
 /// The seed of a classic set is `sk_seed`, and that of a compressed one is `pk_seed` ‖ `sk_seed`.
-pub trait NistRainbow: LayeredScheme<Family = Nist<<Self as LayeredScheme>::Field>> {}
+pub trait NistRainbow: LayeredScheme<Family = Nist<<Self as RawScheme>::Field>> {}
 
 macro_rules! nist_sets {
     ($($(#[$doc:meta])* $classic:ident, $compressed:ident = ($name:literal, $field:ty, $sizes:expr, $hash:ident);)*) => {
@@ -58,8 +58,11 @@ macro_rules! nist_sets {
 
         implement_scheme!($set, Nist<$field>, $parameters);
 
-        impl LayeredScheme for $set {
+        impl RawScheme for $set {
             type Field = $field;
+        }
+
+        impl LayeredScheme for $set {
             const DESIGN: &'static Design = &Self::FAMILY.design;
 
             fn trapdoor(key: &SigningKey<Self>) -> &Trapdoor<$field> {

@@ -1,50 +1,85 @@
 //! Hashing and encodings for the sets of the papers.
 
-use core::marker::PhantomData;
-
 use mq_arch::with_public_scratch;
 use mq_eval::{Coefficients, Shape, evaluate_streamed};
 use mq_field::{Packing, packed};
 use mq_trapdoor::encoding::Format;
-use mq_trapdoor::layered::{Design, Key};
 use mq_trapdoor::{Element, Error as TrapdoorError, Generator, Role, Seed};
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
-use super::LayeredScheme;
+use super::RawScheme;
 use crate::scheme::{Family, SIZES_FIT, Sizes};
 use crate::{Error, Item, Signature};
 
 /// A set of the papers, or a [`Custom`](super::Custom) one. A signature is a preimage of [`target`].
-pub trait PaperScheme: LayeredScheme<Family = Paper<<Self as LayeredScheme>::Field>> {}
+pub trait PaperScheme: RawScheme<Family = Paper<<Self as PaperScheme>::Construction>> {
+    #[doc(hidden)]
+    type Construction: Construction<Field = <Self as RawScheme>::Field>;
 
-/// Implements the two traits, for a type whose family is [`Paper`].
-macro_rules! implement_layered {
-    ([$($generics:tt)*] $set:ty, $field:ty) => {
-        impl<$($generics)*> super::LayeredScheme for $set {
-            type Field = $field;
-            const DESIGN: &'static Design = &Self::FAMILY.design;
-
-            #[cfg(feature = "alloc")]
-            fn trapdoor(key: &crate::SigningKey<Self>) -> &mq_trapdoor::layered::Trapdoor<$field> {
-                &key.0.trapdoor
-            }
-        }
-
-        impl<$($generics)*> super::PaperScheme for $set {}
-    };
+    /// The number of variables in the public map.
+    const VARIABLES: usize = Self::FAMILY.variables;
+    /// The number of its equations.
+    const EQUATIONS: usize = Self::FAMILY.equations;
 }
-pub(super) use implement_layered;
 
-/// Writes the `value` that the public map has at a signature of `message`: the first elements of the
-/// [`Generator`] of SHA-256(`message`), [`Role::Target`] and 0.
-pub fn target<F: Element>(message: &[u8], value: &mut [F]) {
-    hash_message(message, &mut Seed::default(), value);
+/// What a kind of trapdoor adds to the encodings.
+pub trait Construction: Sized + Sync + 'static {
+    type Field: Element;
+
+    /// Writes the value that the public map has at a signature of `message`.
+    #[inline]
+    fn target(&self, message: &[u8], value: &mut [Self::Field]) {
+        hash_message(message, &mut Seed::default(), value);
+    }
+
+    /// Writes the `key` that follows from a random `seed`.
+    fn write_key(&self, seed: &Seed, key: &mut [u8]) {
+        key.copy_from_slice(seed);
+    }
+
+    /// Takes a key, a message and a salt.
+    fn sign_once(set: &Paper<Self>, inputs: [&[u8]; 3], signature: &mut [u8]) -> Result<(), Error>;
+
+    #[cfg(feature = "alloc")]
+    type Trapdoor: Clone + Send + Sync;
+
+    /// The trapdoor of `key`, and its public key.
+    #[cfg(feature = "alloc")]
+    fn expand(
+        set: &Paper<Self>,
+        key: &[u8],
+    ) -> Result<(Self::Trapdoor, alloc::vec::Vec<u8>), Error>;
+
+    #[cfg(feature = "alloc")]
+    fn sign(
+        set: &Paper<Self>,
+        trapdoor: &Self::Trapdoor,
+        inputs: [&[u8]; 3],
+        signature: &mut [u8],
+    ) -> Result<(), Error>;
+}
+
+/// Writes the `value` that the public map of `S` has at a signature of `message`.
+///
+/// Except in SFLASH, that is the first elements of the [`Generator`] of SHA-256(`message`),
+/// [`Role::Target`] and 0.
+///
+/// # Errors
+///
+/// Unless it has an element for each equation.
+pub fn target<S: PaperScheme>(
+    message: &[u8],
+    value: &mut [S::Field],
+) -> Result<(), mq_field::Error> {
+    mq_field::Error::check_dimension("the length of the value", S::EQUATIONS, value.len())?;
+    S::FAMILY.construction.target(message, value);
+    Ok(())
 }
 
 /// Writes the `digest` of `message`, and its target.
 #[inline(never)]
-fn hash_message<F: Element>(message: &[u8], digest: &mut Seed, target: &mut [F]) {
+pub(super) fn hash_message<F: Element>(message: &[u8], digest: &mut Seed, target: &mut [F]) {
     hash(&[message], digest);
     Generator::new(digest, Role::Target, 0).fill_elements(target);
 }
@@ -59,54 +94,67 @@ fn hash(parts: &[&[u8]], digest: &mut Seed) {
 /// The stack that [`hash`] takes in an optimised build.
 const HASH_FRAMES: usize = 1024;
 
-/// Lends `work` zeros for a point and for a value. For all but the largest sets, that takes little stack.
-#[inline]
-pub(super) fn with_vectors<F: Element, T>(
-    design: &Design,
-    work: impl FnOnce(&mut [F], &mut [F]) -> T,
-) -> T {
-    #[inline(never)]
-    fn with_room<F: Element, T, const ROOM: usize>(
-        design: &Design,
-        work: impl FnOnce(&mut [F], &mut [F]) -> T,
-    ) -> T {
-        let mut room = [F::ZERO; ROOM];
-        let (point, rest) = room.split_at_mut(design.variables());
-        work(point, &mut rest[..design.equations()])
-    }
-    if design.variables() + design.equations() <= 64 {
-        with_room::<F, T, 64>(design, work)
-    } else {
-        with_room::<F, T, { 2 * Design::MAX_VARIABLES }>(design, work)
-    }
-}
+/// No set has more variables, or more equations.
+pub(super) const MAX_VARIABLES: usize = mq_trapdoor::layered::Design::MAX_VARIABLES;
 
 /// One set.
 #[derive(Debug)]
-pub struct Paper<F> {
+pub struct Paper<C> {
     pub(crate) sizes: Sizes,
-    pub(super) design: Design,
+    pub(super) variables: usize,
+    pub(super) equations: usize,
+    /// Whether the public key has a constant term.
+    pub(super) has_constant: bool,
     pub(super) key_format: Format,
     signature_format: Format,
-    field: PhantomData<F>,
+    pub(super) construction: C,
 }
 
-impl<F: Element> Paper<F> {
+impl<F: Element, C: Construction<Field = F>> Paper<C> {
     const PACKING: Packing = Packing::of::<F>();
 
-    pub(super) const fn new(name: &'static str, design: Result<Design, mq_field::Error>) -> Self {
-        let Ok(design) = design else { panic!("the sizes are out of range") };
-        let key_format =
-            Format::of_public_map(Self::PACKING, design.variables(), design.equations());
-        let signature_format = Format::new(Self::PACKING, 1, design.variables());
+    /// `sizes` is the variables, the equations, and the bytes in a secret key and in a salt.
+    pub(super) const fn new(
+        name: &'static str,
+        sizes: [usize; 4],
+        has_constant: bool,
+        construction: C,
+    ) -> Self {
+        let [variables, equations, seed, randomness] = sizes;
+        let key_format = Format::of_public_map(Self::PACKING, variables, equations);
+        let key_format = if has_constant { key_format.and_one_more() } else { key_format };
+        let signature_format = Format::new(Self::PACKING, 1, variables);
         let (public_key, signature) = (key_format.encoded_len(), signature_format.encoded_len());
-        let sizes = Sizes { name, seed: design.key_len(), public_key, signature, randomness: 16 };
-        Self { sizes, design, key_format, signature_format, field: PhantomData }
+        let sizes = Sizes { name, seed, public_key, signature, randomness };
+        Self {
+            sizes,
+            variables,
+            equations,
+            has_constant,
+            key_format,
+            signature_format,
+            construction,
+        }
     }
 
-    #[inline(never)]
-    pub(super) fn key<'a>(&'a self, seed: &'a [u8]) -> Result<Key<'a, F>, Error> {
-        Key::new(&self.design, seed).map_err(|error| self.sizes.refusal(Item::Seed, error))
+    /// Lends `work` zeros for a point and for a value. For all but the largest sets, that takes little stack.
+    #[inline]
+    pub(super) fn with_vectors<T>(&self, work: impl FnOnce(&mut [F], &mut [F]) -> T) -> T {
+        #[inline(never)]
+        fn with_room<F: Element, T, const ROOM: usize>(
+            n: usize,
+            m: usize,
+            work: impl FnOnce(&mut [F], &mut [F]) -> T,
+        ) -> T {
+            let mut room = [F::ZERO; ROOM];
+            let (point, rest) = room.split_at_mut(n);
+            work(point, &mut rest[..m])
+        }
+        if self.variables + self.equations <= 64 {
+            with_room::<F, T, 64>(self.variables, self.equations, work)
+        } else {
+            with_room::<F, T, { 2 * MAX_VARIABLES }>(self.variables, self.equations, work)
+        }
     }
 
     /// The private map's randomness is SHA-256(key ‖ `salt` ‖ SHA-256(`message`)). So it stays secret,
@@ -118,8 +166,7 @@ impl<F: Element> Paper<F> {
         [seed, message, salt]: [&[u8]; 3],
         signature: &mut [u8],
     ) -> Result<(), Error> {
-        let signed = with_vectors(
-            &self.design,
+        let signed = self.with_vectors(
             #[inline(always)]
             |preimage, value| {
                 let (mut digest, mut randomness) =
@@ -138,9 +185,9 @@ impl<F: Element> Paper<F> {
 
     #[inline(never)]
     pub(super) fn encode_signature(&self, preimage: &[F], signature: &mut [u8]) {
-        let done = match F::CHARACTERISTIC {
-            2 => packed::pack(preimage, signature),
-            _ => self.signature_format.encode(bytemuck::cast_slice(preimage), signature),
+        let done = match Self::PACKING.is_dense() {
+            true => packed::pack(preimage, signature),
+            false => self.signature_format.encode(bytemuck::cast_slice(preimage), signature),
         };
         done.expect(SIZES_FIT);
     }
@@ -168,8 +215,7 @@ impl<F: Element> Paper<F> {
 
     /// P, with one more variable that is always 1.
     pub(super) fn shape(&self) -> Shape {
-        Shape::new(Self::PACKING, self.design.variables() + 1, self.design.equations())
-            .expect(SIZES_FIT)
+        Shape::new(Self::PACKING, self.variables + 1, self.equations).expect(SIZES_FIT)
     }
 
     /// Lends `work` the coefficients of that, as they are decoded from `public_key`.
@@ -180,7 +226,8 @@ impl<F: Element> Paper<F> {
     ) -> Result<T, Error> {
         let (mut decode, mut decoded) =
             (self.key_format.decoder_of(public_key).expect(SIZES_FIT), Ok(()));
-        let constant = &[0; Design::MAX_VARIABLES][..self.shape().entry_len()];
+        let constant =
+            &[0; MAX_VARIABLES][..if self.has_constant { 0 } else { self.shape().entry_len() }];
         let generator =
             &mut |_, entries: &mut [u8]| decoded = decoded.and_then(|()| decode(entries));
         let result = work(Coefficients::generated(generator, constant)).expect(SIZES_FIT);
@@ -196,22 +243,22 @@ impl<F: Element> Paper<F> {
         value: &mut [u8],
     ) -> Result<(), Error> {
         self.decode_packed(signature, &mut point[..self.signature_format.packed_len()])?;
-        Self::PACKING.set(point, self.design.variables(), [1]);
-        with_vectors::<F, _>(&self.design, |_, elements| {
-            target(message, elements);
+        Self::PACKING.set(point, self.variables, [1]);
+        self.with_vectors(|_, elements| {
+            self.construction.target(message, elements);
             packed::pack(elements, value).expect(SIZES_FIT);
         });
         Ok(())
     }
 }
 
-impl<F: Element> Family for Paper<F> {
+impl<C: Construction> Family for Paper<C> {
     fn sizes(&self) -> &Sizes {
         &self.sizes
     }
 
     fn check_signature(&self, signature: &[u8]) -> Result<(), Error> {
-        with_vectors(&self.design, |preimage, _| self.decode_signature(signature, preimage))
+        self.with_vectors(|preimage, _| self.decode_signature(signature, preimage))
     }
 
     fn sign_once(
@@ -221,13 +268,7 @@ impl<F: Element> Family for Paper<F> {
         salt: &[u8],
         signature: &mut [u8],
     ) -> Result<(), Error> {
-        let key = self.key(seed)?;
-        self.sign_by(
-            #[inline(always)]
-            |y, randomness, x| key.private_map(y, randomness, x),
-            [seed, message, salt],
-            signature,
-        )
+        C::sign_once(self, [seed, message, salt], signature)
     }
 
     fn verify_once(
@@ -248,7 +289,7 @@ impl<F: Element> Family for Paper<F> {
     }
 
     #[cfg(feature = "alloc")]
-    type SecretKey = super::paper_keys::SecretKey<F>;
+    type SecretKey = super::paper_keys::SecretKey<C>;
 
     fn draw_seed<R: rand_core::TryCryptoRng + ?Sized>(
         &self,
@@ -257,7 +298,7 @@ impl<F: Element> Family for Paper<F> {
     ) -> Result<(), R::Error> {
         let mut seed = Zeroizing::new(Seed::default());
         rng.try_fill_bytes(&mut *seed)?;
-        Key::<F>::write_from_seed(&self.design, &seed, key).expect(SIZES_FIT);
+        self.construction.write_key(&seed, key);
         Ok(())
     }
 
@@ -280,8 +321,11 @@ impl<S: PaperScheme> Signature<S> {
     ///
     /// Unless it has an element for each variable.
     pub fn from_preimage(preimage: &[S::Field]) -> Result<Self, mq_field::Error> {
-        let n = S::DESIGN.variables();
-        mq_field::Error::check_dimension("the length of the preimage", n, preimage.len())?;
+        mq_field::Error::check_dimension(
+            "the length of the preimage",
+            S::VARIABLES,
+            preimage.len(),
+        )?;
         let mut bytes = S::zero_signature();
         S::FAMILY.encode_signature(preimage, bytes.as_mut());
         Ok(Self(bytes))

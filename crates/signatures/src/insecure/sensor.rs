@@ -2,10 +2,9 @@
 
 use mq_field::{Field, Packing};
 use mq_trapdoor::encoding::Decoder;
-use mq_trapdoor::layered::Design;
 use mq_trapdoor::{Element, Error as TrapdoorError};
 
-use super::paper::{Paper, PaperScheme, target, with_vectors};
+use super::paper::{Construction, MAX_VARIABLES, Paper, PaperScheme};
 use crate::{Error, Item};
 
 /// Why [`verify_streamed`] did not accept a signature.
@@ -48,13 +47,13 @@ pub fn verify_streamed<S: PaperScheme, E>(
 ) -> Result<(), StreamError<E>> {
     let set = S::FAMILY;
     set.sizes.check(Item::Signature, S::SIGNATURE_LEN, signature)?;
-    with_vectors(S::DESIGN, |x, rest| {
+    set.with_vectors(|x, rest| {
         set.decode_signature(signature, x)?;
-        target(message, rest);
-        let subtracted = if S::DESIGN.equations() <= 32 {
+        set.construction.target(message, rest);
+        let subtracted = if S::EQUATIONS <= 32 {
             subtract_value::<_, _, 32>(set, &mut read, x, rest)
         } else {
-            subtract_value::<_, _, { Design::MAX_VARIABLES }>(set, &mut read, x, rest)
+            subtract_value::<_, _, MAX_VARIABLES>(set, &mut read, x, rest)
         };
         match subtracted {
             Err(Interruption::Read(error)) => Err(StreamError::Read(error)),
@@ -79,14 +78,15 @@ impl<E> From<TrapdoorError> for Interruption<E> {
 /// Subtracts P(`x`) from `rest`. A vector kernel's frame alone would pass the limit, so this has none.
 #[inline(never)]
 fn subtract_value<F: Element, E, const ROOM: usize>(
-    set: &Paper<F>,
+    set: &Paper<impl Construction>,
     read: &mut impl FnMut(&mut [u8]) -> Result<(), E>,
     x: &[F],
     rest: &mut [F],
 ) -> Result<(), Interruption<E>> {
     let (packing, mut decoder) = (Packing::of::<F>(), Decoder::new(set.key_format));
     let entry = &mut [0; ROOM][..packing.byte_len(rest.len())];
-    for (i, &first) in x.iter().enumerate() {
+    for i in 0..x.len() + usize::from(set.has_constant) {
+        let first = x.get(i).copied().unwrap_or(F::ONE);
         for &second in x[i..].iter().chain([&F::ONE]) {
             decoder.read(entry, &mut |next| read(next).map_err(Interruption::Read))?;
             let (monomial, coefficients) =

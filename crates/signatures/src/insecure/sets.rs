@@ -1,9 +1,10 @@
-//! The sets of the papers.
+//! The layered sets of the papers.
 
 use mq_field::{Gf16, Gf31};
 use mq_trapdoor::Gf256Tower;
 use mq_trapdoor::layered::Design;
 
+use super::layered::{Layers, implement_layered};
 use super::paper::Paper;
 use crate::scheme::{Sealed, Sizes, implement_scheme};
 
@@ -14,8 +15,8 @@ macro_rules! paper_sets {
         #[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
         pub struct $set;
 
-        implement_scheme!($set, Paper<$field>, Paper::new($name, $design));
-        super::paper::implement_layered!([] $set, $field);)*
+        implement_scheme!($set, Paper<Layers<$field>>, Paper::layered($name, $design));
+        implement_layered!([] $set, $field);)*
 
         pub(super) const SIZES: &[Sizes] = &[$($set::FAMILY.sizes),*];
     };

@@ -29,6 +29,10 @@ macro_rules! test_sets {
             entts_lpsqr_16_22 EnTtsLpsqr16_22, entts_lpsqr_20_28 EnTtsLpsqr20_28,
             entts_lpsqr_24_32 EnTtsLpsqr24_32, amtts_34_24 AmTts34_24);
     };
+    (@big_field $check:ident) => {
+        $crate::common::test_sets!(@sets $check mq_signatures::insecure:
+            sflash_v2 SflashV2, pflash Pflash, three_ic_31_18 ThreeIc31_18, three_ic_16_32 ThreeIc16_32);
+    };
     (@custom $check:ident) => {
         $crate::common::test_sets!(@sets $check crate::common: odd_nibbles OddNibbles, odd_digits OddDigits);
     };
@@ -50,7 +54,7 @@ pub(crate) use test_sets;
 /// The same for all families.
 macro_rules! test_every_set {
     ($($check:ident),*) => {
-        $crate::common::test_sets!([uov, papers, custom, nist]: $($check),*);
+        $crate::common::test_sets!([uov, papers, big_field, custom, nist]: $($check),*);
     };
 }
 pub(crate) use test_every_set;
@@ -60,13 +64,13 @@ pub struct Nibbles;
 
 impl Definition for Nibbles {
     type Field = mq_field::Gf16;
-    const NAME: &str = "rainbow-16-8-5-3-9";
-    const VINEGAR: usize = 8;
+    const NAME: &str = "rainbow-16-10-5-3-9";
+    const VINEGAR: usize = 10;
     const LAYERS: &[usize] = &[5, 3, 9];
 }
 
-/// Both its signatures and the entries of its public keys have spare bits.
-pub type OddNibbles = Custom<Nibbles, 13>;
+/// Both its signatures and its public keys have spare bits, and the entries of those start within bytes.
+pub type OddNibbles = Custom<Nibbles, 14>;
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub struct Digits;
@@ -87,7 +91,12 @@ pub fn key<S: Scheme>() -> SigningKey<S> {
     SigningKey::generate_from_rng(&mut Stream::new(6))
 }
 
-/// Whether `S` is Rainbow as submitted to NIST, whose signatures take no randomness.
+/// Whether its signatures take no randomness.
+pub fn is_deterministic<S: Scheme>() -> bool {
+    is_nist_rainbow::<S>() || S::NAME == "sflash-v2"
+}
+
+/// Whether `S` is Rainbow as submitted to NIST.
 pub fn is_nist_rainbow<S: Scheme>() -> bool {
     S::NAME.starts_with("rainbow-i") || S::NAME.starts_with("rainbow-v")
 }

@@ -20,8 +20,11 @@ use super::Gauss;
 /// Marks a row that has given no pivot.
 pub(super) const NONE: u32 = u32::MAX;
 
-/// The columns in a strip.
-const STRIP: usize = 32;
+/// The columns in a strip. Steps within one cost more than their share of the product, and the more so
+/// the wider the elements.
+const fn strip_width<F>() -> usize {
+    if size_of::<F>() > 8 { 8 } else { 32 }
+}
 
 /// A matrix in reduced echelon form, but for the order of its rows.
 pub(super) struct Reduced<F: Field> {
@@ -54,9 +57,11 @@ impl<F: Field> Reduced<F> {
         };
         // With zeros after the last row, a column of the strip is whole vectors.
         let padded = if F::PACKING.is_some() { rows.next_multiple_of(MAX_LANES) } else { rows };
-        for first in (0..unknowns).step_by(STRIP) {
-            let (width, later) =
-                (STRIP.min(unknowns - first), unknowns.min(first + STRIP)..columns);
+        for first in (0..unknowns).step_by(strip_width::<F>()) {
+            let (width, later) = (
+                strip_width::<F>().min(unknowns - first),
+                unknowns.min(first + strip_width::<F>())..columns,
+            );
             let (mut strip, mut units) =
                 (Matrix::zero(2 * width, padded)?, Matrix::zero(width, padded)?);
             strip
@@ -214,8 +219,8 @@ impl Gauss {
             return Ok(gathered);
         }
         // A product with a matrix of zeros and ones reads every row alike.
-        for first in (0..wanted.len()).step_by(STRIP) {
-            let part = first..wanted.len().min(first + STRIP);
+        for first in (0..wanted.len()).step_by(strip_width::<F>()) {
+            let part = first..wanted.len().min(first + strip_width::<F>());
             let indicator = |k, i: usize| {
                 F::ZERO
                     .select(F::ONE, Choice::from_u32_eq(keys[i], (wanted.start + first + k) as u32))

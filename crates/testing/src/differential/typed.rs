@@ -5,7 +5,7 @@ use mq_solver::hardware::Systolic;
 use mq_solver::iterative::{
     Dense, Failure, lanczos_vartime, symmetric_elimination_vartime, wiedemann_vartime,
 };
-use mq_solver::{Gauss, Ldu, Outcome, solve_in_place_vartime};
+use mq_solver::{Gauss, Ldu, Outcome, divide_vartime, solve_in_place_vartime};
 
 use crate::model::linear::{self, Echelon};
 use crate::{Stream, on_every_backend};
@@ -81,6 +81,9 @@ pub fn pivot_free_and_systolic<F: Field>(a: &Matrix<F>, b: &[F], rng: &mut Strea
             Err(failure) => assert_eq!((failure, &unique), (Failure::Singular, &None)),
         }
     }
+    let rows = rng.matrix(3, n);
+    let quotient = divide_vartime(rows.view(), a.view()).unwrap();
+    assert_eq!(quotient.map(|x| linear::product(&x, a)), unique.is_some().then_some(rows));
     let (mut system, mut x) = ([a.transposed().elements(), b].concat(), b.to_vec());
     let outcome = solve_in_place_vartime(&mut system, &mut x).unwrap();
     assert_eq!((outcome == Outcome::Solved).then_some(x), unique);

@@ -1,79 +1,11 @@
 //! The layered schemes of the papers, as their documentation reads: a list of terms between two
 //! matrices that are multiplied out.
 
-use mq_field::{Field, Matrix, PrimeField};
+use mq_field::{Field, Matrix};
 use sha2::{Digest, Sha256};
 
+use super::bytes::{Stream, encode, number, pack_bits};
 use super::linear::{apply, echelon, product, solve};
-
-/// The bytes of one role of one seed.
-struct Stream(Box<dyn Iterator<Item = u8>>);
-
-impl Stream {
-    fn new(seed: &[u8], role: u8, index: usize) -> Self {
-        let label = [seed, &[role, index as u8]].concat();
-        let block =
-            move |counter: u32| Sha256::digest([&label[..], &counter.to_be_bytes()].concat());
-        Self(Box::new((0..).flat_map(block)))
-    }
-
-    /// The remainder of the first number of `len` bytes that is below the largest multiple of `bound`.
-    fn below(&mut self, len: u32, bound: usize) -> usize {
-        loop {
-            let number =
-                (0..len).map(|i| usize::from(self.0.next().unwrap()) << (8 * i)).sum::<usize>();
-            if number < 256usize.pow(len) / bound * bound {
-                return number % bound;
-            }
-        }
-    }
-
-    fn element<F: Field>(&mut self) -> F {
-        F::from_number(self.below(1, order::<F>()) as u128)
-    }
-
-    fn elements<F: Field>(&mut self, len: usize) -> Vec<F> {
-        (0..len).map(|_| self.element()).collect()
-    }
-
-    fn nonzero<F: Field>(&mut self) -> F {
-        std::iter::repeat_with(|| self.element()).find(|&element| element != F::ZERO).unwrap()
-    }
-
-    fn shuffled(&mut self, items: impl Iterator<Item = usize>) -> Vec<usize> {
-        let mut items: Vec<_> = items.collect();
-        for i in (1..items.len()).rev() {
-            items.swap(i, self.below(2, i + 1));
-        }
-        items
-    }
-}
-
-fn order<F: Field>() -> usize {
-    usize::from(F::CHARACTERISTIC).pow(F::DEGREE as u32)
-}
-
-fn number<F: Field>(element: F) -> usize {
-    let digits = (0..F::DEGREE).map(|i| usize::from(element.coordinate(i).to_u8()));
-    digits.rfold(0, |number, digit| number * usize::from(F::CHARACTERISTIC) + digit)
-}
-
-/// Numbers of `bits` each, from the lowest bit up.
-fn pack_bits(numbers: impl IntoIterator<Item = usize>, bits: usize) -> Vec<u8> {
-    let all: Vec<_> =
-        numbers.into_iter().flat_map(|n| (0..bits).map(move |i| n >> i & 1)).collect();
-    all.chunks(8).map(|byte| byte.iter().rfold(0, |sum, &bit| 2 * sum + bit as u8)).collect()
-}
-
-/// The encoding of `vectors`.
-pub fn encode<F: Field>(vectors: &[Vec<F>]) -> Vec<u8> {
-    if F::CHARACTERISTIC == 2 {
-        let packed = |vector: &Vec<F>| pack_bits(vector.iter().copied().map(number), F::DEGREE);
-        return vectors.iter().flat_map(packed).collect();
-    }
-    let base31 = |digits: &[F]| digits.iter().rfold(0, |sum, &digit| 31 * sum + number(digit));
-    pack_bits(vectors.concat().chunks(3).map(base31), 16)
-}
 
 /// The family of a central map.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]

@@ -11,6 +11,7 @@ use mq_solver::Outcome;
 use zeroize::Zeroizing;
 
 use super::{Design, Layer, Solver};
+use crate::entries::{entries_of, packed_rows};
 use crate::{Element, Generator};
 
 /// A central map with any terms that its layers allow. It is wiped on drop.
@@ -19,8 +20,7 @@ use crate::{Element, Generator};
 /// part on those same columns is triangular, and gives the constants of the linear system. The
 /// columns of the new variables give its matrix. So one product with (1, x) gives both.
 ///
-/// The sparse schemes are stored so too: their few terms, one at a time, take longer than all of the
-/// zeros between them do in vectors.
+/// The sparse schemes are stored so too, zeros and all.
 #[derive(Clone)]
 pub struct Central<F> {
     design: Design,
@@ -144,9 +144,7 @@ impl<F: Element> Central<F> {
         input: &Matrix<F>,
         offset: &[F],
     ) -> Result<Zeroizing<AlignedBytes>, Error> {
-        let system = Zeroizing::new(self.compose(output, input, Some(offset))?);
-        let mut entries = Zeroizing::new(AlignedBytes::zeroed(system.shape().byte_len()));
-        system.write_coefficients(&mut entries).map(|()| entries)
+        entries_of(self.compose(output, input, Some(offset))?)
     }
 
     /// For (1, x), the right-hand side, the solution, the product and the solver.
@@ -222,12 +220,6 @@ impl<F: Element> Central<F> {
         }
         Ok(value)
     }
-}
-
-fn packed_rows<F: Element>(matrix: &Matrix<F>) -> Result<Zeroizing<AlignedBytes>, Error> {
-    let len = matrix.rows() * packed::len::<F>(matrix.columns());
-    let mut rows = Zeroizing::new(AlignedBytes::zeroed(len));
-    packed::pack_rows(matrix.columns(), matrix.elements(), &mut rows).map(|()| rows)
 }
 
 impl<F> fmt::Debug for Central<F> {

@@ -60,7 +60,7 @@ impl<'a, F: Element> Key<'a, F> {
     #[inline]
     fn unchecked(design: &'a Design, bytes: &'a [u8]) -> Result<Self, InputError> {
         InputError::check_length("the key", design.key_len(), bytes)?;
-        if design.is_circulant && (F::CHARACTERISTIC, Packing::of::<F>().bits()) != (2, 8) {
+        if design.is_circulant && Packing::of::<F>().order() != 256 {
             return Err(InputError::Unsupported("LPSQR needs the field GF(256)"));
         }
         Ok(Self { design, bytes, field: PhantomData })

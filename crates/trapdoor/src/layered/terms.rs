@@ -4,7 +4,7 @@ use mq_eval::Monomial::{self, Linear, Quadratic};
 use mq_field::Field;
 
 use super::design::{Design, Layer, Pattern};
-use crate::Generator;
+use crate::{Element, Generator};
 
 /// Takes a monomial, the number of an equation in its layer, and its coefficients in that equation
 /// and the following ones. The same monomial may come again, and then they add up.
@@ -17,13 +17,17 @@ fn product(i: usize, j: usize) -> Monomial {
 /// For each of [`Monomial::all`] in the variables so far, but for the constant and the products of two
 /// new variables, its coefficient in each equation.
 #[inline(never)]
-pub(super) fn dense<F: Field>(layer: Layer, generator: &mut Generator<'_>, visit: Visitor<'_, F>) {
+pub(super) fn dense<F: Element>(
+    layer: Layer,
+    generator: &mut Generator<'_>,
+    visit: Visitor<'_, F>,
+) {
     let Layer { known, new, .. } = layer;
     let coefficients = &mut [F::ZERO; Design::MAX_LAYER_SIZE][..new];
     for i in 0..known + new {
         let products = (i..if i < known { known + new } else { i }).map(|j| Quadratic(i, j));
         for monomial in products.chain([Linear(i)]) {
-            generator.fill_elements(coefficients);
+            generator.fill_small(coefficients);
             visit(monomial, 0, coefficients);
         }
     }

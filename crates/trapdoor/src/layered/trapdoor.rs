@@ -11,6 +11,7 @@ use super::key::Material;
 use super::scheduled::draw_vinegar;
 use super::{Central, Design, Key, Solver};
 use crate::encoding::Format;
+use crate::entries::add_constant;
 use crate::{Bijection, Element, Error, Generator, Role, Seed};
 
 const SIZES_FIT: &str = "a trapdoor has checked its sizes";
@@ -140,11 +141,7 @@ impl<F: Element> Trapdoor<F> {
         let Self { central, input, output } = self;
         let mut entries =
             central.entries_between(output.matrix(), input.matrix(), input.offset())?;
-        let mut constant = Matrix::<F>::zero(1, output.dimension())?;
-        let start = entries.len() - packed::len::<F>(output.dimension());
-        packed::unpack(&entries[start..], constant.elements_mut())?;
-        constant.elements_mut().iter_mut().zip(output.offset()).for_each(|(sum, &b)| *sum += b);
-        packed::pack(constant.elements(), &mut entries[start..]).map(|()| entries)
+        add_constant(&mut entries, output.offset()).map(|()| entries)
     }
 
     /// Writes a `preimage` of `target`. Try number i takes its vinegar from the [`Generator`] of
@@ -202,11 +199,9 @@ impl<F: Element> Trapdoor<F> {
         let (n, m) = (self.input.dimension(), self.output.dimension());
         InputError::check_dimension("the length of the target", m, target.len())?;
         InputError::check_dimension("the length of the preimage", n, preimage_len)?;
-        // S is larger than T.
-        let spare_len = self.central.spare_len().max(self.input.spare_len());
-        with_scratch([spare_len, m, 1 + n], |[spare, y, x]| {
+        with_scratch([self.central.spare_len(), m, 1 + n], |[spare, y, x]| {
             let [y, x] = [y, x].map(bytemuck::cast_slice_mut::<u8, F>);
-            self.output.undo_in(spare, target, y)?;
+            self.output.undo_unwiped(target, y);
             x[0] = F::ONE;
             work(spare, y, x)
         })
@@ -220,10 +215,11 @@ impl<F: Element> Trapdoor<F> {
         x: &mut [F],
         preimage: &mut [F],
     ) -> Result<Attempt, InputError> {
-        match self.central.solve(spare, solver, y, x)? {
-            Some(layer) => Ok(Attempt::Singular(layer)),
-            None => self.input.undo_in(spare, &x[1..], preimage).map(|()| Attempt::Solved),
+        let singular = self.central.solve(spare, solver, y, x)?;
+        if singular.is_none() {
+            self.input.undo_unwiped(&x[1..], preimage);
         }
+        Ok(singular.map_or(Attempt::Solved, Attempt::Singular))
     }
 }
 
