@@ -13,11 +13,14 @@ fn set<S: Scheme>(paper: [usize; 3]) -> Vec<Contest> {
     let private_map = || {
         let ((secret, public), rng) = (S::generate_keypair(), &mut Stream::new(1));
         let mut values = rng.matrix(INPUTS, S::EQUATIONS);
-        (0..INPUTS).for_each(|i| public.evaluate_vartime(&rng.elements(S::VARIABLES), values.row_mut(i)).unwrap());
+        (0..INPUTS).for_each(|i| {
+            public.evaluate_vartime(&rng.elements(S::VARIABLES), values.row_mut(i)).unwrap()
+        });
         Contender::new("mq", move |i| secret.trapdoor().preimages(values.row(i), &[]).unwrap())
     };
     let public_map = || {
-        let (public, points) = (S::generate_keypair().1, Stream::new(1).matrix(INPUTS, S::VARIABLES));
+        let (public, points) =
+            (S::generate_keypair().1, Stream::new(1).matrix(INPUTS, S::VARIABLES));
         let mut value = vec![S::Field::ZERO; S::EQUATIONS];
         Contender::new("mq", move |i| public.evaluate_vartime(points.row(i), &mut value).unwrap())
     };

@@ -42,7 +42,10 @@ impl Contender {
 
     /// This, and then a paper's `cycles` unless those are 0.
     fn beside_paper(self, cycles: usize) -> Vec<Self> {
-        [self].into_iter().chain((cycles > 0).then(|| Self::cycles("the paper's cycles", cycles))).collect()
+        [self]
+            .into_iter()
+            .chain((cycles > 0).then(|| Self::cycles("the paper's cycles", cycles)))
+            .collect()
     }
 
     fn per_call(self, per_call: usize) -> Self {

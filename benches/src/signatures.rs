@@ -1,6 +1,8 @@
-//! The signature schemes. UOV is beside pqov, liboqs and two standard schemes.
+//! The signature schemes. UOV and MAYO are beside their submitters' code and other libraries.
 
 mod liboqs;
+mod mayo;
+mod nist;
 mod ours;
 mod papers;
 mod pqov;
@@ -9,14 +11,17 @@ mod standards;
 
 use std::error::Error;
 
-use mq_signatures::uov::{UovIII, UovIp, UovIs, UovScheme, UovV};
+use mq_signatures::Scheme;
+use mq_signatures::mayo::{Mayo1, Mayo2, Mayo3, Mayo5};
+use mq_signatures::uov::{UovIII, UovIp, UovIs, UovV};
+use oqs::sig::Algorithm;
 
 use crate::{Contender, Contest, INPUTS as MESSAGES};
 
 /// What is timed.
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 enum Operation {
-    /// Making a key pair that is ready to sign, and freeing it.
+    /// Making a key pair, and freeing it. Except in MAYO, its secret key is prepared.
     Keygen,
     /// Signing with a prepared key.
     Sign,
@@ -30,10 +35,12 @@ enum Operation {
     VerifyBatch,
     /// Preparing a compact public key.
     LoadPublic,
+    /// Loading a seed as a key, and making its first signature.
+    LoadAndSign,
 }
 
 impl Operation {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Keygen,
         Self::Sign,
         Self::Verify,
@@ -41,6 +48,7 @@ impl Operation {
         Self::VerifyOnce,
         Self::VerifyBatch,
         Self::LoadPublic,
+        Self::LoadAndSign,
     ];
 
     /// The name in tables and filters.
@@ -53,6 +61,7 @@ impl Operation {
             Self::VerifyOnce => "verify-once",
             Self::VerifyBatch => "verify-batch",
             Self::LoadPublic => "load-public",
+            Self::LoadAndSign => "load-and-sign",
         }
     }
 }
@@ -71,19 +80,24 @@ impl Entrant {
 }
 
 pub(crate) fn contests() -> Result<Vec<Contest>, Box<dyn Error>> {
-    let mut all = of_scheme::<UovIs>([liboqs::entrants(), standards::entrants()])?;
-    all.extend(of_scheme::<UovIp>([])?);
-    all.extend(of_scheme::<UovIII>([])?);
-    all.extend(of_scheme::<UovV>([])?);
-    all.extend(papers::contests()?);
-    Ok(all)
+    let mut others = pqov::entrants::<UovIs>()?;
+    others.extend(liboqs::entrants(Algorithm::UovOvIs, Algorithm::UovOvIsPkcSkc));
+    others.extend(standards::entrants());
+    let all = [
+        of_scheme::<UovIs>(others),
+        of_scheme::<UovIp>(pqov::entrants::<UovIp>()?),
+        of_scheme::<UovIII>(pqov::entrants::<UovIII>()?),
+        of_scheme::<UovV>(pqov::entrants::<UovV>()?),
+        of_scheme::<Mayo1>(mayo::entrants::<pq_mayo::Mayo1>(1, Algorithm::Mayo1)?),
+        of_scheme::<Mayo2>(mayo::entrants::<pq_mayo::Mayo2>(2, Algorithm::Mayo2)?),
+        of_scheme::<Mayo3>(mayo::entrants::<pq_mayo::Mayo3>(3, Algorithm::Mayo3)?),
+        of_scheme::<Mayo5>(mayo::entrants::<pq_mayo::Mayo5>(5, Algorithm::Mayo5)?),
+        papers::contests()?,
+    ];
+    Ok(all.into_iter().flatten().collect())
 }
 
-fn of_scheme<S: UovScheme>(
-    others: impl IntoIterator<Item = Vec<Entrant>>,
-) -> Result<Vec<Contest>, Box<dyn Error>> {
-    let mut peers = pqov::entrants::<S>()?;
-    peers.extend(others.into_iter().flatten());
+fn of_scheme<S: Scheme>(mut peers: Vec<Entrant>) -> Vec<Contest> {
     let mut ours = ours::entrants::<S>();
     peers.extend(ours.pop());
     let contest = |Entrant(operation, ours)| {
@@ -91,5 +105,5 @@ fn of_scheme<S: UovScheme>(
         let contenders = [ours].into_iter().chain(rivals).collect();
         Contest::new(format!("{}/{}", S::NAME, operation.name()), || contenders)
     };
-    Ok(ours.into_iter().map(contest).collect())
+    ours.into_iter().map(contest).collect()
 }

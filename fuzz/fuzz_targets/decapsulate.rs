@@ -35,7 +35,9 @@ fn check<S: Scheme>(key: &DecapsulationKey<S>, input: Input) {
             let element = |i| S::Field::from_number(bytes.get(i).copied().unwrap_or(0).into());
             let value: Vec<_> = (0..S::EQUATIONS).map(element).collect();
             let mut found = value.clone();
-            for plaintext in key.trapdoor().preimages(&value, &[]).unwrap().elements().chunks(S::VARIABLES) {
+            for plaintext in
+                key.trapdoor().preimages(&value, &[]).unwrap().elements().chunks(S::VARIABLES)
+            {
                 public.evaluate_vartime(plaintext, &mut found).unwrap();
                 assert_eq!(found, value);
             }
@@ -54,14 +56,18 @@ fn check<S: Scheme>(key: &DecapsulationKey<S>, input: Input) {
         Input::Seed(damage) => {
             let bytes = damage.apply(key.seed());
             let loaded = DecapsulationKey::<S>::try_from(&bytes[..]);
-            assert_eq!(loaded.as_ref().ok().map(DecapsulationKey::seed), (bytes.len() == 32).then_some(&bytes[..]));
+            assert_eq!(
+                loaded.as_ref().ok().map(DecapsulationKey::seed),
+                (bytes.len() == 32).then_some(&bytes[..])
+            );
         }
     }
 }
 
 macro_rules! key {
     ($set:ty) => {{
-        static KEY: LazyLock<DecapsulationKey<$set>> = LazyLock::new(|| Generate::generate_from_rng(&mut Stream::new(1)));
+        static KEY: LazyLock<DecapsulationKey<$set>> =
+            LazyLock::new(|| Generate::generate_from_rng(&mut Stream::new(1)));
         &*KEY
     }};
 }

@@ -42,7 +42,7 @@ fn check(
             assert!(error.to_string().contains(&found.to_string()));
         }
         Err(Error::Malformed { scheme, .. }) => {
-            assert!(bytes != valid && !scheme.starts_with("uov-"))
+            assert!(bytes != valid && !scheme.starts_with("uov-") && !scheme.starts_with("mayo-"))
         }
         Err(Error::DamagedSecretKey { .. }) => assert!(bytes != valid),
         Err(error) => panic!("{error}"),

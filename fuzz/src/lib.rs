@@ -4,6 +4,7 @@ use std::io::Read;
 
 use arbitrary::Arbitrary;
 use mq_signatures::insecure::*;
+use mq_signatures::mayo::{Mayo1, Mayo2, Mayo3, Mayo5};
 use mq_signatures::signature::{Keypair, RandomizedSigner, SignatureEncoding};
 use mq_signatures::uov::{UovIII, UovIp, UovIs, UovV};
 use mq_signatures::{Generate, Scheme, SigningKey, VerifyingKey};
@@ -107,8 +108,12 @@ pub fn on_set(choice: u8, check: &impl Check) {
         };
     }
     match choice {
-        0..24 => check.run(fixture!(UovIs)),
-        24..48 => check.run(fixture!(UovIp)),
+        0..12 => check.run(fixture!(UovIs)),
+        12..24 => check.run(fixture!(UovIp)),
+        24..32 => check.run(fixture!(Mayo1)),
+        32..40 => check.run(fixture!(Mayo2)),
+        40..44 => check.run(fixture!(Mayo3)),
+        44..48 => check.run(fixture!(Mayo5)),
         48..62 => paper!(SflashV2),
         62..68 => paper!(Pflash),
         68..76 => paper!(ThreeIc31_18),

@@ -6,16 +6,13 @@ use super::{Entrant, MESSAGES, Operation, message};
 
 const NAME: &str = "liboqs";
 
-pub(super) fn entrants() -> Vec<Entrant> {
+/// `fastest` is the format with the longest keys that it has, and `compact` that with the shortest.
+pub(super) fn entrants(fastest: Algorithm, compact: Algorithm) -> Vec<Entrant> {
     oqs::init();
-    let classic = Sig::new(Algorithm::UovOvIs).unwrap();
-    let mut all = vec![Entrant::new(NAME, Operation::Keygen, move |_| classic.keypair().unwrap())];
-    all.extend(sign_and_verify(Algorithm::UovOvIs, Operation::Sign, Operation::Verify));
-    all.extend(sign_and_verify(
-        Algorithm::UovOvIsPkcSkc,
-        Operation::SignOnce,
-        Operation::VerifyOnce,
-    ));
+    let scheme = Sig::new(fastest).unwrap();
+    let mut all = vec![Entrant::new(NAME, Operation::Keygen, move |_| scheme.keypair().unwrap())];
+    all.extend(sign_and_verify(fastest, Operation::Sign, Operation::Verify));
+    all.extend(sign_and_verify(compact, Operation::SignOnce, Operation::VerifyOnce));
     all
 }
 

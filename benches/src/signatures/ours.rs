@@ -37,7 +37,7 @@ pub(super) fn entrants<S: Scheme>() -> Vec<Entrant> {
         let key = SigningKey::<S>::generate();
         (key.verifying_key(), key)
     };
-    let compact = public.to_vec();
+    let (compact, stored) = (public.to_vec(), seed.clone());
     vec![
         Entrant::new("mq", Operation::Keygen, keygen),
         Entrant::new("mq", Operation::Sign, move |i| key.sign(&message(i))),
@@ -49,6 +49,9 @@ pub(super) fn entrants<S: Scheme>() -> Vec<Entrant> {
         Entrant(Operation::VerifyBatch, Contender::new("mq", verify_batch).per_call(MESSAGES)),
         Entrant::new("mq", Operation::LoadPublic, move |_| {
             VerifyingKey::<S>::try_from(&compact[..]).unwrap()
+        }),
+        Entrant::new("mq", Operation::LoadAndSign, move |i| {
+            SigningKey::<S>::try_from(&stored[..]).unwrap().sign(&message(i))
         }),
         verify("mq, one by one", Operation::VerifyBatch),
     ]

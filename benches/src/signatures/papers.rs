@@ -6,7 +6,7 @@ use mq_signatures::insecure::*;
 use mq_signatures::{Generate, Scheme, SigningKey};
 use mq_testing::Stream;
 
-use super::{Operation, ours, rainbow};
+use super::{Operation, nist, ours, rainbow};
 use crate::{Contender, Contest, INPUTS};
 
 /// As in the papers there is no hashing, and retries are included.
@@ -22,32 +22,48 @@ fn private_map<S: LayeredScheme>(name: &str, solver: Solver) -> Contender {
 }
 
 fn public_map<F: Field>(p: QuadraticSystem<F>) -> Contender {
-    let (points, mut value) = (Stream::new(1).matrix(INPUTS, p.variables()), vec![F::ZERO; p.equations()]);
+    let (points, mut value) =
+        (Stream::new(1).matrix(INPUTS, p.variables()), vec![F::ZERO; p.equations()]);
     Contender::new("mq", move |i| p.evaluate_vartime(points.row(i), &mut value).unwrap())
 }
 
-fn layered<S: LayeredScheme>(paper: [usize; 3], peer: Option<rainbow::Library>) -> Vec<Contest> {
-    let maps = [|| private_map::<S>("mq", Solver::Gauss), || public_map(S::trapdoor(&SigningKey::<S>::generate()).public_map())];
+fn layered<S: LayeredScheme>(paper: [usize; 3], peer: Option<nist::Library>) -> Vec<Contest> {
+    let maps = [
+        || private_map::<S>("mq", Solver::Gauss),
+        || public_map(S::trapdoor(&SigningKey::<S>::generate()).public_map()),
+    ];
     let by_solver = |solver: Solver| private_map::<S>(&format!("{solver:?}"), solver);
-    let solvers = Contest::new(format!("{}/solvers", S::NAME), move || Solver::ALL.map(by_solver).into());
+    let solvers =
+        Contest::new(format!("{}/solvers", S::NAME), move || Solver::ALL.map(by_solver).into());
     set::<S>(maps, paper, peer).into_iter().chain([solvers]).collect()
 }
 
 fn big_field<S: BigFieldScheme>(paper: [usize; 3]) -> Vec<Contest> {
     let private_map = || {
         let (key, rng) = (SigningKey::<S>::generate(), &mut Stream::new(1));
-        let (targets, mut preimage, mut count) = (rng.matrix(INPUTS, S::EQUATIONS), rng.elements(S::VARIABLES), 0u64);
+        let (targets, mut preimage, mut count) =
+            (rng.matrix(INPUTS, S::EQUATIONS), rng.elements(S::VARIABLES), 0u64);
         // The number of tries varies so much that each call needs randomness of its own.
         Contender::new("mq", move |i| {
             count += 1;
-            S::trapdoor(&key).private_map(targets.row(i), &bytemuck::cast([count; 4]), &mut preimage).unwrap();
+            S::trapdoor(&key)
+                .private_map(targets.row(i), &bytemuck::cast([count; 4]), &mut preimage)
+                .unwrap();
         })
     };
-    set::<S>([private_map, || public_map(S::trapdoor(&SigningKey::<S>::generate()).public_map())], paper, None)
+    set::<S>(
+        [private_map, || public_map(S::trapdoor(&SigningKey::<S>::generate()).public_map())],
+        paper,
+        None,
+    )
 }
 
 /// `paper` is its cycles for the private map, the public map and key generation, or 0 if it has none.
-fn set<S: Scheme>([private, public]: [fn() -> Contender; 2], paper: [usize; 3], peer: Option<rainbow::Library>) -> Vec<Contest> {
+fn set<S: Scheme>(
+    [private, public]: [fn() -> Contender; 2],
+    paper: [usize; 3],
+    peer: Option<nist::Library>,
+) -> Vec<Contest> {
     let name = |operation: &str| format!("{}/{operation}", S::NAME);
     let mut all = vec![
         Contest::new(name("private-map"), move || private().beside_paper(paper[0])),
@@ -86,7 +102,7 @@ pub(super) fn contests() -> Result<Vec<Contest>, libloading::Error> {
         layered::<EnTts24_32>([33_500, 90_000, 12_500_000], None),
         layered::<EnTtsLpsqr20_28>([0; 3], None),
         layered::<AmTts34_24>([0; 3], None),
-        layered::<RainbowIa>([0; 3], rainbow::Library::from_environment()?),
+        layered::<RainbowIa>([0; 3], rainbow::from_environment()?),
         layered::<RainbowIaCompressed>([0; 3], None),
         layered::<RainbowIIIc>([0; 3], None),
         layered::<RainbowVc>([0; 3], None),

@@ -12,21 +12,24 @@ use crate::MAX_LANES;
 /// The stream is produced in whole units, which are whole vectors on every back end.
 type Unit = [u8; MAX_LANES];
 
-/// The AES-128 encryptions of the blocks 0, 1, 2, …, each a big-endian integer.
+/// The AES-128 encryptions of the blocks 0, 1, 2, …, each a big-endian integer, XORed with an IV.
 ///
 /// This expands *public* seeds: the key is not wiped. The counter has 32 bits, so the stream
 /// repeats after 64 GiB.
 pub struct AesCtr {
     key: [u8; 16],
+    iv: [u8; 16],
     #[cfg(target_arch = "x86_64")]
     fast: x86::Engine,
 }
 
 impl AesCtr {
-    /// The stream of `key`.
-    pub fn new(key: &[u8; 16]) -> Self {
+    /// The stream of `key`. With an `iv` of zeros it is the usual counter mode.
+    #[inline]
+    pub fn new(key: &[u8; 16], iv: &[u8; 16]) -> Self {
         Self {
             key: *key,
+            iv: *iv,
             #[cfg(target_arch = "x86_64")]
             fast: x86::Engine::UNSTARTED,
         }
@@ -55,18 +58,19 @@ impl AesCtr {
     fn generate(&mut self, position: u64, units: &mut [Unit]) {
         let first_block = (position / MAX_LANES as u64 * (MAX_LANES / 16) as u64) as u32;
         #[cfg(target_arch = "x86_64")]
-        if self.fast.generate(&self.key, first_block, units.as_flattened_mut()) {
+        if self.fast.generate([&self.key, &self.iv], first_block, units.as_flattened_mut()) {
             return;
         }
-        generate_with_library(&self.key, first_block, units.as_flattened_mut());
+        generate_with_library([&self.key, &self.iv], first_block, units.as_flattened_mut());
     }
 }
 
 #[inline(never)]
-fn generate_with_library(key: &[u8; 16], first_block: u32, out: &mut [u8]) {
+fn generate_with_library([key, iv]: [&[u8; 16]; 2], first_block: u32, out: &mut [u8]) {
     let (blocks, _) = aes::Block::slice_as_chunks_mut(out);
     for (i, block) in blocks.iter_mut().enumerate() {
-        block.0 = u128::from(first_block.wrapping_add(i as u32)).to_be_bytes();
+        block.0 = (u128::from(first_block.wrapping_add(i as u32)) ^ u128::from_be_bytes(*iv))
+            .to_be_bytes();
     }
     // Unoptimised, the library's widest loops take 15 KiB of stack. Short slices never enter them.
     let at_once = if cfg!(debug_assertions) { 8 } else { usize::MAX };

@@ -72,21 +72,30 @@ pub trait Products: Copy {
         unreachable!("this arithmetic has no bit matrices")
     }
 
-    /// Whether [`block`](Self::block) works: over GF(16), given bit matrices.
+    /// Whether a [`block`](Self::block) does four products for the price of two: over GF(16), given
+    /// bit matrices.
     #[inline(always)]
     fn has_blocks(self) -> bool {
         false
     }
 
-    /// Makes one scalar of a 2 × 2 matrix, given by rows. [`mul_add`](Self::mul_add) then applies it
-    /// to the two elements of each byte, and so does four products for the price of two.
-    ///
-    /// # Panics
-    ///
-    /// May panic unless [`has_blocks`](Self::has_blocks).
+    /// Makes one scalar of a 2 × 2 matrix over GF(16), given by rows. In other fields the result is
+    /// unspecified, or a panic.
     #[inline(always)]
     fn block(self, _rows: [&[Self::Scalar; 2]; 2]) -> Self::Scalar {
         unreachable!("this arithmetic has no blocks")
+    }
+
+    /// Applies each block to the two elements in each byte of its operand, and adds all that to `sum`.
+    #[inline(always)]
+    fn add_block_products<const N: usize>(
+        self,
+        sum: &mut Self::Sum,
+        terms: [(&Self::Operand, &Self::Scalar); N],
+    ) {
+        for (operand, block) in terms {
+            self.mul_add(sum, operand, block);
+        }
     }
 
     /// The operands of [`Simd::transpose_nibbles`] of `vectors`.

@@ -87,6 +87,19 @@ macro_rules! backends {
                 }
             }
 
+            /// Does the same, and compiles `kernel` only for fields of 16 elements. Panics on others.
+            #[inline]
+            pub fn run_nibbles<K: Kernel>(self, field: &'static ByteField, kernel: K) -> K::Output {
+                assert_eq!(field.bits(), 4);
+                match self.0 {
+                    Token::Portable => run(Masks(field), kernel),
+                    $(#[cfg(all(target_arch = $arch, feature = $name))]
+                    Token::$token(token) => {
+                        crate::arithmetic::$method::$arithmetic::run_nibbles(token, field, kernel)
+                    })*
+                }
+            }
+
             /// Does the same, and compiles `kernel` only for prime fields.
             #[inline]
             pub fn run_prime<K: Kernel>(self, field: &'static PrimeField, kernel: K) -> K::Output {

@@ -66,7 +66,7 @@ pub use barrier::opaque;
 pub use byte_field::{ByteField, transpose_bits};
 pub use carryless::{Carryless, CarrylessKernel, run_carryless};
 pub use scratch::{
-    STACK_SCRATCH_LIMIT, ScratchTooLarge, scratch_len, with_public_scratch, with_scratch,
+    STACK_SCRATCH_LIMIT, ScratchTooLarge, Secrecy, scratch_len, with_public_scratch, with_scratch,
     with_scratch_in,
 };
 pub use selection::UnknownBackend;

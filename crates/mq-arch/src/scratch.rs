@@ -10,7 +10,7 @@ use crate::MAX_LANES;
 ///
 /// The frames of a debug build take some 30 KiB of their own, so if it has a heap it uses that sooner.
 pub const STACK_SCRATCH_LIMIT: usize =
-    if cfg!(all(debug_assertions, feature = "alloc")) { 14 * 1024 } else { 25 * 1024 };
+    if cfg!(all(debug_assertions, feature = "alloc")) { 14 * 1024 } else { 28 * 1024 };
 
 /// The stack that is wiped below a borrower's caller. In an optimised build that covers the frame of a
 /// kernel, which has up to 4 KiB, and those of the calls that lead to it.
@@ -39,7 +39,7 @@ pub fn with_scratch<const N: usize, T, E: From<ScratchTooLarge>>(
     lens: [usize; N],
     work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
 ) -> Result<T, E> {
-    borrow(Secrecy::Secret, lens, work)
+    Secrecy::Secret.with_scratch(lens, work)
 }
 
 /// Does as [`with_scratch`] for work that handles no secret, and so wipes nothing.
@@ -52,7 +52,7 @@ pub fn with_public_scratch<const N: usize, T, E: From<ScratchTooLarge>>(
     lens: [usize; N],
     work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
 ) -> Result<T, E> {
-    borrow(Secrecy::Public, lens, work)
+    Secrecy::Public.with_scratch(lens, work)
 }
 
 /// The bytes that buffers of `lens` take together.
@@ -91,21 +91,31 @@ fn split<const N: usize>(mut rest: &mut [u8], lens: [usize; N]) -> [&mut [u8]; N
     buffers
 }
 
-#[derive(Clone, Copy, Eq, PartialEq)]
-enum Secrecy {
+/// What working memory will hold, for code that serves both kinds.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Secrecy {
+    /// Nothing that must be wiped.
     Public,
+    /// Something that must.
     Secret,
 }
 
-#[inline]
-fn borrow<const N: usize, T, E: From<ScratchTooLarge>>(
-    secrecy: Secrecy,
-    lens: [usize; N],
-    work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
-) -> Result<T, E> {
-    let (needed, mut work, mut result) = (scratch_len(lens), Some(work), None);
-    lend(secrecy, needed, &mut |bytes| result = work.take().map(|work| work(split(bytes, lens))));
-    result.unwrap_or_else(|| Err(ScratchTooLarge { needed }.into()))
+impl Secrecy {
+    /// Does as [`with_public_scratch`] or [`with_scratch`].
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    #[inline]
+    pub fn with_scratch<const N: usize, T, E: From<ScratchTooLarge>>(
+        self,
+        lens: [usize; N],
+        work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let (needed, mut work, mut result) = (scratch_len(lens), Some(work), None);
+        lend(self, needed, &mut |bytes| result = work.take().map(|work| work(split(bytes, lens))));
+        result.unwrap_or_else(|| Err(ScratchTooLarge { needed }.into()))
+    }
 }
 
 type Borrower<'a> = &'a mut dyn FnMut(&mut [u8]);
@@ -123,7 +133,7 @@ fn lend(secrecy: Secrecy, len: usize, borrower: Borrower<'_>) {
     const K: usize = 1024;
     if len <= STACK_SCRATCH_LIMIT {
         smallest_frame!(K / 4, K / 2, K, 2 * K, 3 * K, 4 * K, 6 * K, 8 * K, 9 * K, 10 * K);
-        smallest_frame!(12 * K, 14 * K, 16 * K, 19 * K, 22 * K, 25 * K);
+        smallest_frame!(12 * K, 14 * K, 16 * K, 19 * K, 22 * K, 25 * K, 28 * K);
     }
 
     #[cfg(feature = "alloc")]

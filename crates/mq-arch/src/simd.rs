@@ -123,6 +123,12 @@ pub trait Simd: Copy + Sealed {
     /// The bitwise XOR.
     fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
+    /// The XOR of three, for a `sum` that a loop keeps in its register.
+    #[inline(always)]
+    fn xor_two(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        self.xor(self.xor(sum, a), b)
+    }
+
     /// The bitwise AND.
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
@@ -144,13 +150,16 @@ pub trait Simd: Copy + Sealed {
         ]
     }
 
+    /// The first half of the lanes, twice; and the second half, twice.
+    fn halves(self, a: Self::Vector) -> [Self::Vector; 2];
+
     /// 0xff in the lanes where `a` equals `b`, and 0 in the others.
     fn equal(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     /// A word whose bit i says whether lane i is not zero.
     fn nonzero_lanes(self, a: Self::Vector) -> u64;
 
-    /// Copies one of the at most 128 lanes of `vectors` to every lane. Its number, which may be
+    /// Copies one of the at most 192 lanes of `vectors` to every lane. Its number, which may be
     /// secret, fills `index`.
     fn broadcast_lane<const N: usize>(
         self,

@@ -14,9 +14,13 @@
 //!
 //! w·P1·wᵀ + (w·S)·xᵀ, where S = (P1 + P1ᵀ)·O + P2.
 //!
-//! A [`Trapdoor`] stores P1 and S. A [`Differential`] gets w·S from one pass over P1 and P2.
+//! A [`Trapdoor`] stores P1 and S. A [`Differential`] gets w·S from one pass over P1 and P2. A [`Gram`]
+//! table does both for several w at once, over GF(16).
 
 mod differential;
+mod fold;
+mod gram;
+mod passes;
 #[cfg(feature = "alloc")]
 mod trapdoor;
 
@@ -25,6 +29,7 @@ use mq_field::{Error, Multipliers, Packing};
 use crate::Shape;
 
 pub use differential::Differential;
+pub use gram::{Gram, Public, Secret};
 #[cfg(feature = "alloc")]
 pub use trapdoor::Trapdoor;
 

@@ -38,6 +38,11 @@ impl System {
         Ok(Self { shape, storage: AlignedBytes::zeroed(layout.storage_len()), layout })
     }
 
+    #[inline]
+    pub(crate) fn matrix(&self) -> Result<Panels<'_>, Error> {
+        self.layout.matrix(&self.storage)
+    }
+
     fn matrix_mut(&mut self) -> Result<PanelsMut<'_>, Error> {
         self.layout.matrix_mut(&mut self.storage)
     }
@@ -66,8 +71,7 @@ impl System {
         let layout = Layout::new(packing, Support::Full, variables, new_variables, equations)?;
         let mut storage = Zeroizing::new(AlignedBytes::zeroed(layout.storage_len()));
         let (mut half_way, mut u) = (layout.matrix_mut(&mut storage)?, composed.matrix_mut()?);
-        self.layout
-            .matrix(&self.storage)?
+        self.matrix()?
             .premultiply(h, &mut |row| half_way.add_to_column(row.index, 0, row.entries))?;
         half_way.as_matrix().premultiply(h, &mut |Product { index, entries, .. }| {
             let (below, rest) = entries.split_at(index * self.shape.entry_len());
@@ -88,7 +92,7 @@ impl System {
     ///
     /// Unless `coefficients` has [`Shape::byte_len`] bytes.
     pub fn write_coefficients(&self, coefficients: &mut [u8]) -> Result<(), Error> {
-        self.shape.write_coefficients(self.layout.matrix(&self.storage)?, coefficients)
+        self.shape.write_coefficients(self.matrix()?, coefficients)
     }
 
     /// Evaluates the system at `point`.
@@ -124,7 +128,7 @@ impl System {
         values: &mut [u8],
     ) -> Result<(), Error> {
         let mut finish = self.shape.finisher(points, values)?;
-        self.layout.matrix(&self.storage)?.premultiply_in(spare, points, &mut finish)
+        self.matrix()?.premultiply_in(spare, points, &mut finish)
     }
 
     /// Does as [`evaluate_batch`](Self::evaluate_batch) for a public system and public `points`. That
@@ -140,7 +144,7 @@ impl System {
             });
         }
         let mut finish = self.shape.finisher(points, values)?;
-        self.layout.matrix(&self.storage)?.premultiply_vartime(points, &mut finish)
+        self.matrix()?.premultiply_vartime(points, &mut finish)
     }
 
     #[inline]
@@ -150,7 +154,7 @@ impl System {
         point: &[u8],
         value: &mut [u8],
     ) -> Result<(), Error> {
-        self.layout.matrix(&self.storage)?.form_vartime_in(spare, point, value)?;
+        self.matrix()?.form_vartime_in(spare, point, value)?;
         self.shape.packing.clear_spare_bits(self.shape.equations, value);
         Ok(())
     }

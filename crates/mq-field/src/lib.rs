@@ -42,6 +42,7 @@ pub mod gf2e32;
 mod gf2k;
 mod gfp;
 pub mod kernels;
+mod left_factor;
 #[cfg(feature = "alloc")]
 mod matrix;
 mod multipliers;
@@ -63,6 +64,7 @@ pub use field::{Field, PrimeField, add_scaled, invert_all};
 
 pub use gf2k::{Gf2, Gf2e32, Gf2k, Gf4, Gf16, Gf128, Gf256, Word};
 pub use gfp::{Gf31, Gfp};
+pub use left_factor::LeftFactor;
 #[cfg(feature = "alloc")]
 pub use matrix::Matrix;
 pub use multipliers::{MAX_SHORT, Multipliers, add_short_combination};

@@ -1,6 +1,6 @@
 //! How the elements of a vector lie in bytes.
 
-use mq_arch::{Backend, Kernel, SmallField};
+use mq_arch::{Backend, ByteField, Kernel, SmallField};
 
 use crate::{Error, Field, MAX_DIMENSION};
 
@@ -168,6 +168,24 @@ impl Packing {
     #[inline]
     pub fn run<K: Kernel>(self, backend: Backend, kernel: K) -> K::Output {
         backend.run(self.0, kernel)
+    }
+
+    /// Does the same for a kernel that only GF(16) needs, and so is compiled for no other field.
+    ///
+    /// # Errors
+    ///
+    /// Unless the field has 16 elements.
+    #[inline]
+    pub fn run_nibbles<K: Kernel>(self, backend: Backend, kernel: K) -> Result<K::Output, Error> {
+        self.nibbles().map(|field| backend.run_nibbles(field, kernel))
+    }
+
+    #[inline]
+    pub(crate) fn nibbles(self) -> Result<&'static ByteField, Error> {
+        match self.0 {
+            SmallField::Binary(field) if field.bits() == 4 => Ok(field),
+            _ => Err(Error::Unsupported("the field must have 16 elements")),
+        }
     }
 
     #[inline(always)]

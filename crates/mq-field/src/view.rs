@@ -63,6 +63,17 @@ impl<'a, F: Copy> View<'a, F> {
         Ok(Self { frame: Frame::new(rows, columns, elements.len())?, elements })
     }
 
+    /// The same, where `elements` may go on. A kernel is faster if its last load can run over.
+    ///
+    /// # Errors
+    ///
+    /// If there are too few.
+    #[inline]
+    pub fn at_start(rows: usize, columns: usize, elements: &'a [F]) -> Result<Self, Error> {
+        let len = rows.saturating_mul(columns).min(elements.len());
+        Ok(Self { frame: Frame::new(rows, columns, len)?, elements })
+    }
+
     /// A matrix of one row.
     #[inline]
     pub fn of_row(elements: &'a [F]) -> Self {
@@ -143,6 +154,18 @@ impl<'a, F: Copy> ViewMut<'a, F> {
         Self { frame, elements: &mut self.elements[start..] }
     }
 
+    /// The same rectangle, borrowed for a shorter time.
+    #[inline]
+    pub fn reborrow(&mut self) -> ViewMut<'_, F> {
+        ViewMut { frame: self.frame, elements: self.elements }
+    }
+
+    /// The same rectangle, to read.
+    #[inline]
+    pub fn as_view(&self) -> View<'_, F> {
+        View { frame: self.frame, elements: self.elements }
+    }
+
     /// Overwrites this with `source`.
     ///
     /// # Errors
@@ -193,11 +216,7 @@ impl<F: Field> ViewMut<'_, F> {
         Error::check_dimension("the rows of the sum", left.rows(), self.rows())?;
         Error::check_dimension("the columns of the sum", right.columns(), self.columns())?;
         if self.rows() > 0 && self.columns() > 0 && left.columns() > 0 {
-            F::add_product(ProductTerms {
-                sum: ViewMut { frame: self.frame, elements: self.elements },
-                left,
-                right,
-            });
+            F::add_product(ProductTerms { sum: self.reborrow(), left, right });
         }
         Ok(())
     }
@@ -211,6 +230,6 @@ impl<F: Copy + fmt::Debug> fmt::Debug for View<'_, F> {
 
 impl<F: Copy + fmt::Debug> fmt::Debug for ViewMut<'_, F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        View { frame: self.frame, elements: self.elements }.fmt(f)
+        self.as_view().fmt(f)
     }
 }

@@ -7,8 +7,8 @@ use mq_signatures::insecure::mq_eval::Monomial;
 use mq_signatures::insecure::mq_field::{Field, Matrix};
 use mq_signatures::insecure::trapdoor::Bijection;
 use mq_signatures::insecure::{
-    AmTts34_24, EnTts20_28, Gf256Tower as F, LayeredPaperScheme, Rainbow256_18_12_12, Uov30_10, Uov60_20,
-    target,
+    AmTts34_24, EnTts20_28, Gf256Tower as F, LayeredPaperScheme, Rainbow256_18_12_12, Uov30_10,
+    Uov60_20, target,
 };
 use mq_signatures::signature::{Keypair, Verifier};
 use mq_signatures::{Generate, Signature, SigningKey, SysRng};

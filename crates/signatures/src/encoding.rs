@@ -2,8 +2,9 @@
 
 use rand_core::TryCryptoRng;
 use signature::SignatureEncoding;
+use zeroize::Zeroizing;
 
-use crate::scheme::Family;
+use crate::scheme::{Family, Sizes};
 use crate::{Error, Item, Scheme};
 
 /// A signature of the scheme `S`. It is well formed, and may be valid or not.
@@ -24,7 +25,8 @@ impl<S: Scheme> Signature<S> {
         rng: &mut R,
         write: impl FnOnce(&[u8], &mut [u8]) -> Result<(), Error>,
     ) -> Result<Self, Error> {
-        let randomness = &mut [0; 16][..S::FAMILY.sizes().randomness];
+        let mut room = Zeroizing::new([0; Sizes::MAX_RANDOMNESS]);
+        let randomness = &mut room[..S::FAMILY.sizes().randomness];
         if !randomness.is_empty() {
             rng.try_fill_bytes(randomness).map_err(|_| Error::Randomness)?;
         }

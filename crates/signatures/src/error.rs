@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::uov;
+use crate::{mayo, uov};
 
 /// Why a key, a signature or an operation was refused.
 #[derive(Clone, Copy, Debug, Eq, PartialEq, thiserror::Error)]
@@ -80,7 +80,7 @@ struct Resemblance(usize);
 
 impl fmt::Display for Resemblance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let found = uov::identify_by_length(self.0);
+        let found = uov::identify_by_length(self.0).or_else(|| mayo::identify_by_length(self.0));
         #[cfg(feature = "insecure")]
         let found = found.or_else(|| crate::insecure::identify_by_length(self.0));
         match found {

@@ -42,8 +42,10 @@ extern crate alloc;
 mod batch;
 mod encoding;
 mod error;
+mod expand;
 #[cfg(feature = "insecure")]
 pub mod insecure;
+pub mod mayo;
 mod one_use;
 #[cfg(feature = "alloc")]
 mod public_map;

@@ -10,6 +10,8 @@ use crate::{Error, Item, Scheme, Signature};
 /// A debug build of uov-V takes some heap, if there is one, to keep within that stack. NIST's Rainbow
 /// and the big-field sets always take heap.
 ///
+/// **A seed belongs to one set.** Signatures made with it in two sets of MAYO can reveal both keys.
+///
 /// For more than a few signatures with one key, a [`SigningKey`](crate::SigningKey) is faster.
 ///
 /// # Errors

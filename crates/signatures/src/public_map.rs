@@ -1,4 +1,4 @@
-//! The prepared public key of any family.
+//! The prepared public key of the families whose signature is one point.
 
 use alloc::vec::Vec;
 
@@ -6,6 +6,7 @@ use mq_arch::with_public_scratch;
 use mq_eval::System;
 
 use crate::scheme::SIZES_FIT;
+use crate::verifying_key::Verify;
 use crate::{BatchError, Error};
 
 /// A signature claims that the public map has a certain value at a certain point.
@@ -24,8 +25,8 @@ pub struct PublicMap {
 /// The signatures evaluated at once, which bounds the memory that a batch of any length needs.
 const ROUND: usize = 128;
 
-impl PublicMap {
-    pub(crate) fn verify(&self, message: &[u8], signature: &[u8]) -> Result<(), Error> {
+impl Verify for PublicMap {
+    fn verify(&self, message: &[u8], signature: &[u8]) -> Result<(), Error> {
         let shape = self.system.shape();
         let lens = [shape.point_len(), shape.entry_len(), shape.entry_len()];
         let holds = with_public_scratch(lens, |[point, claimed, value]| {
@@ -35,7 +36,7 @@ impl PublicMap {
         if holds.expect(SIZES_FIT) { Ok(()) } else { Err(Error::InvalidSignature) }
     }
 
-    pub(crate) fn verify_batch(
+    fn verify_batch(
         &self,
         pairs: impl IntoIterator<Item = (impl AsRef<[u8]>, impl AsRef<[u8]>)>,
     ) -> Result<(), BatchError> {
@@ -49,7 +50,7 @@ impl PublicMap {
             }
             claims.settle(&self.system, &mut |index| failed.push(first + index));
         }
-        if failed.is_empty() { Ok(()) } else { Err(BatchError { failed, total }) }
+        BatchError::unless_none(failed, total)
     }
 }
 

@@ -90,6 +90,8 @@ pub struct Sizes {
 }
 
 impl Sizes {
+    pub(crate) const MAX_RANDOMNESS: usize = 40;
+
     /// Requires `bytes`, which are meant to be `item`, to have the `expected` length.
     #[inline]
     pub(crate) fn check(&self, item: Item, expected: usize, bytes: &[u8]) -> Result<(), Error> {
@@ -141,8 +143,8 @@ pub trait Family: Sync + 'static {
     fn prepare_secret(&'static self, seed: &[u8]) -> Result<Self::SecretKey, Error>;
 
     #[cfg(feature = "alloc")]
-    fn prepare_public(
-        &'static self,
-        public_key: &[u8],
-    ) -> Result<crate::public_map::PublicMap, Error>;
+    type PublicKey: crate::verifying_key::Verify;
+
+    #[cfg(feature = "alloc")]
+    fn prepare_public(&'static self, public_key: &[u8]) -> Result<Self::PublicKey, Error>;
 }

@@ -45,7 +45,8 @@ impl<S: Scheme> Generate for SigningKey<S> {
 impl<S: Scheme> TryFrom<&[u8]> for SigningKey<S> {
     type Error = Error;
 
-    /// Prepares a compact secret key.
+    /// Loads a compact secret key. **A seed belongs to one set.** Signatures made with it in two sets of MAYO
+    /// can reveal both keys.
     fn try_from(seed: &[u8]) -> Result<Self, Error> {
         S::FAMILY.sizes().check(Item::Seed, S::SEED_LEN, seed)?;
         S::FAMILY.prepare_secret(seed).map(Self)

@@ -78,7 +78,7 @@ const ROUND_2_SETS: &[&Parameters] = &[
 pub(crate) fn identify_by_length(len: usize) -> Option<(&'static str, Item)> {
     let items = [Item::PublicKey, Item::ClassicPublicKey, Item::ClassicSecretKey, Item::Signature];
     match len {
-        32 => Some(("UOV", Item::Seed)),
+        32 => Some(("UOV or mayo-3", Item::Seed)),
         48 => Some(("round-1 UOV", Item::Seed)),
         _ => SETS.iter().chain(ROUND_2_SETS).find_map(|set| {
             items.into_iter().find(|&item| set.len(item) == len).map(|item| (set.sizes.name, item))

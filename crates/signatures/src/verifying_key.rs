@@ -10,15 +10,35 @@ use core::marker::PhantomData;
 use once_cell::race::OnceBox;
 use signature::Verifier;
 
-use crate::public_map::PublicMap;
-use crate::scheme::Family;
+use crate::scheme::{Family, Sealed};
 use crate::{BatchError, Error, Item, Scheme, Signature};
+
+/// A family's form of the public key. The signatures that it is given are well formed.
+pub trait Verify: Send + Sync {
+    fn verify(&self, message: &[u8], signature: &[u8]) -> Result<(), Error>;
+
+    fn verify_batch(
+        &self,
+        pairs: impl IntoIterator<Item = (impl AsRef<[u8]>, impl AsRef<[u8]>)>,
+    ) -> Result<(), BatchError> {
+        let (mut failed, mut total) = (Vec::new(), 0);
+        for (message, signature) in pairs {
+            failed.extend(
+                self.verify(message.as_ref(), signature.as_ref()).is_err().then_some(total),
+            );
+            total += 1;
+        }
+        BatchError::unless_none(failed, total)
+    }
+}
+
+type PublicKey<S> = <<S as Sealed>::Family as Family>::PublicKey;
 
 /// A public key, prepared for many verifications. Clones share their memory.
 #[derive(Clone)]
 pub struct VerifyingKey<S: Scheme> {
     compact: Arc<Vec<u8>>,
-    map: Arc<OnceBox<PublicMap>>,
+    map: Arc<OnceBox<PublicKey<S>>>,
     scheme: PhantomData<S>,
 }
 
@@ -27,7 +47,7 @@ impl<S: Scheme> VerifyingKey<S> {
         Self { compact, map: Arc::default(), scheme: PhantomData }
     }
 
-    fn map(&self) -> &PublicMap {
+    fn map(&self) -> &PublicKey<S> {
         let prepare =
             || S::FAMILY.prepare_public(&self.compact).expect("our own key is well formed");
         self.map.get_or_init(|| Box::new(prepare()))
@@ -39,7 +59,7 @@ impl<S: Scheme> VerifyingKey<S> {
     }
 
     /// Verifies each pair of a message and its signature. That accepts exactly what verifying them
-    /// one by one does, and on the vector back ends is faster from eight pairs on.
+    /// one by one does. For UOV on the vector back ends, it is faster from eight pairs on.
     ///
     /// # Errors
     ///

@@ -31,7 +31,9 @@ mod packed;
 
 pub use in_place::solve_in_place_vartime;
 pub use mq_field::Error;
-pub use packed::{MAX_UNKNOWNS, Outcome, solve_packed, solve_packed_in, spare_len};
+pub use packed::{
+    MAX_UNKNOWNS, Outcome, solve_packed, solve_packed_in, solve_underdetermined, spare_len,
+};
 
 #[cfg(feature = "alloc")]
 mod crout;

@@ -7,22 +7,25 @@
 //! d − d\[q\]·(c − e_q)/p,
 //!
 //! which divides row q by p and clears the rest of c. At the end, unknown c is in the right-hand
-//! side, in the lane of column c's pivot.
+//! side, in the lane of column c's pivot. A column without one takes a step of zeros, and its unknown is 0.
 
 use mq_arch::{Arithmetic, Backend, Kernel, MAX_LANES, Simd, Vector, opaque, with_scratch_in};
 use mq_field::kernels::load_padded;
 use mq_field::{Error, Packing};
 
 /// The most unknowns that [`solve_packed`] takes.
-pub const MAX_UNKNOWNS: usize = 128;
+pub const MAX_UNKNOWNS: usize = 160;
 
-/// Whether a square system had exactly one solution.
+/// A bit for each lane of a column.
+type Lanes = [u64; MAX_UNKNOWNS.div_ceil(64)];
+
+/// Whether the equations were independent.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[must_use]
 pub enum Outcome {
-    /// It had, and that was written.
+    /// They were, and a solution was written. A square system has no other.
     Solved,
-    /// The matrix has no inverse, and nothing was written. There may be no solution, or many.
+    /// They were not, and nothing was written. There may be no solution, or many.
     Singular,
 }
 
@@ -45,20 +48,45 @@ pub fn solve_packed(
     solve_packed_in(&mut [], packing, unknowns, columns, targets, solutions)
 }
 
+/// Finds an x for which Σ xₖ·(column k) is `target`, where there may be more unknowns than `equations`.
+///
+/// If a column depends on those before it, its unknown is 0. The time does not reveal which columns those are.
+/// All else is as in [`solve_packed`].
+///
+/// # Errors
+///
+/// If a length is wrong, or the sizes are not in the order 1, `equations`, `unknowns`, [`MAX_UNKNOWNS`].
+pub fn solve_underdetermined(
+    packing: Packing,
+    equations: usize,
+    unknowns: usize,
+    columns: &[u8],
+    target: &[u8],
+    solution: &mut [u8],
+) -> Result<Outcome, Error> {
+    packing.check("the target", equations, target)?;
+    solve(&mut [], packing, [equations, unknowns], columns, target, solution)
+}
+
 /// The spare bytes with which [`solve_packed_in`] needs no others for that many `targets`.
 #[inline]
 pub fn spare_len(packing: Packing, unknowns: usize, targets: usize) -> usize {
+    lanes_len(packing, unknowns, unknowns + targets)
+}
+
+#[inline]
+fn lanes_len(packing: Packing, equations: usize, columns: usize) -> usize {
     let lanes = Backend::active().lanes();
-    (unknowns + targets) * height(packing, unknowns, lanes) * lanes + MAX_LANES
+    columns * height(packing, equations, lanes) * lanes + MAX_LANES
 }
 
 /// The vectors in a column that has one element a lane.
 #[inline]
-fn height(packing: Packing, unknowns: usize, lanes: usize) -> usize {
-    let elements = (packing.byte_len(unknowns) * 8) >> packing.bits().trailing_zeros();
+fn height(packing: Packing, equations: usize, lanes: usize) -> usize {
+    let elements = (packing.byte_len(equations) * 8) >> packing.bits().trailing_zeros();
     match (elements + lanes - 1) >> lanes.trailing_zeros() {
-        // Heights above 4 are rounded up to even, to compile fewer loops.
-        vectors @ ..=4 => vectors,
+        // Heights above 5 are rounded up to even, to compile fewer loops.
+        vectors @ ..=5 => vectors,
         vectors => vectors.next_multiple_of(2),
     }
 }
@@ -76,31 +104,49 @@ pub fn solve_packed_in(
     targets: &[u8],
     solutions: &mut [u8],
 ) -> Result<Outcome, Error> {
+    solve(spare, packing, [unknowns; 2], columns, targets, solutions)
+}
+
+fn solve(
+    spare: &mut [u8],
+    packing: Packing,
+    [equations, unknowns]: [usize; 2],
+    columns: &[u8],
+    targets: &[u8],
+    solutions: &mut [u8],
+) -> Result<Outcome, Error> {
     Error::check_range("the number of unknowns", 1, MAX_UNKNOWNS, unknowns)?;
-    let len = packing.byte_len(unknowns);
+    Error::check_range("the number of equations", 1, unknowns, equations)?;
+    let len = packing.byte_len(equations);
     Error::check_length("the columns", unknowns * len, columns)?;
     let count = if targets.len() > len { targets.len() / len } else { 1 };
     Error::check_length("the targets", count * len, targets)?;
-    Error::check_length("the solutions", targets.len(), solutions)?;
+    Error::check_length("the solutions", count * packing.byte_len(unknowns), solutions)?;
 
-    with_scratch_in(spare, [spare_len(packing, unknowns, count)], |[lanes]| {
-        let job = Solve { packing, unknowns, count, columns, targets, solutions, lanes };
-        // Whether the matrix is singular becomes public: the caller acts on it.
+    with_scratch_in(spare, [lanes_len(packing, equations, unknowns + count)], |[lanes]| {
+        let job = Solve { packing, equations, unknowns, count, columns, targets, solutions, lanes };
+        // Whether the equations are independent becomes public: the caller acts on it.
         Ok(packing.run(Backend::active(), job))
     })
 }
 
-/// The lanes in which [`spread`] puts a row, as a bit mask. The others hold junk.
+/// The lanes in which [`spread`] puts a row. The others hold junk.
 #[inline]
-fn row_lanes(packing: Packing, rows: usize) -> u128 {
+fn row_lanes(packing: Packing, rows: usize) -> Lanes {
     let (shift, bytes) = (3 - packing.bits().trailing_zeros(), packing.byte_len(rows));
-    (0..rows.min(1 << shift)).fold(0, |mask, plane| {
-        mask | u128::MAX >> (127 - ((rows - plane - 1) >> shift)) << (plane * bytes)
+    let below = |end: usize| !u64::MAX.unbounded_shl(end as u32);
+    core::array::from_fn(|word| {
+        (0..rows.min(1 << shift)).fold(0, |mask, plane| {
+            let run = [plane * bytes, plane * bytes + ((rows - plane - 1) >> shift) + 1];
+            let [start, end] = run.map(|lane| below(lane.saturating_sub(64 * word)));
+            mask | end & !start
+        })
     })
 }
 
 struct Solve<'a> {
     packing: Packing,
+    equations: usize,
     unknowns: usize,
     /// The number of targets.
     count: usize,
@@ -115,8 +161,8 @@ impl Kernel for Solve<'_> {
 
     #[inline(always)]
     fn run<A: Arithmetic>(self, a: A) -> Outcome {
-        let height = height(self.packing, self.unknowns, A::Simd::LANES);
-        let (len, stride) = (self.packing.byte_len(self.unknowns), height * A::Simd::LANES);
+        let height = height(self.packing, self.equations, A::Simd::LANES);
+        let (len, stride) = (self.packing.byte_len(self.equations), height * A::Simd::LANES);
         for (vectors, first) in [(self.columns, 0), (self.targets, self.unknowns)] {
             a.frame(
                 #[inline(always)]
@@ -125,12 +171,12 @@ impl Kernel for Solve<'_> {
         }
         macro_rules! with_constant_height {
             ($($height:literal),*) => {$(
-                if const { $height * A::Simd::LANES <= MAX_UNKNOWNS } && height == $height {
+                if const { $height * A::Simd::LANES < MAX_UNKNOWNS + A::Simd::LANES } && height == $height {
                     return a.frame(#[inline(always)] || self.eliminate::<A, $height>(a));
                 }
             )*};
         }
-        with_constant_height!(1, 2, 3, 4, 6, 8);
+        with_constant_height!(1, 2, 3, 4, 5, 6, 8, 10);
         unreachable!("a column has at most {MAX_UNKNOWNS} lanes")
     }
 }
@@ -167,10 +213,10 @@ fn spread<A: Arithmetic>(
 impl Solve<'_> {
     #[inline(always)]
     fn eliminate<A: Arithmetic, const HEIGHT: usize>(self, a: A) -> Outcome {
-        let Self { packing, unknowns, count, mut solutions, lanes, .. } = self;
+        let Self { packing, equations, unknowns, count, mut solutions, lanes, .. } = self;
         let (simd, stride) = (a.simd(), HEIGHT * A::Simd::LANES);
         // Those that have not yet given a pivot.
-        let mut rows = row_lanes(packing, unknowns);
+        let mut rows = row_lanes(packing, equations);
         let pivot_lanes = &mut [0; MAX_UNKNOWNS][..unknowns];
         let mut later = &mut lanes[..(unknowns + count) * stride];
         for pivot_lane in &mut *pivot_lanes {
@@ -190,17 +236,17 @@ impl Solve<'_> {
                 || apply_step(a, &step, lane, later),
             );
         }
-        // A column without a pivot leaves a row unused.
-        if rows != 0 {
+        if rows.iter().fold(0, |any, word| any | word) != 0 {
             return Outcome::Singular;
         }
-        for column in later.chunks_exact_mut(stride) {
+        let x = &mut [0; MAX_UNKNOWNS][..unknowns];
+        for column in later.chunks_exact(stride) {
             a.frame(
                 #[inline(always)]
-                || read_unknowns::<A, HEIGHT>(a, pivot_lanes, column),
+                || read_unknowns::<A, HEIGHT>(a, pivot_lanes, column, x),
             );
-            let x = solutions.split_off_mut(..packing.byte_len(unknowns)).unwrap_or_default();
-            packing.pack(&column[..unknowns], x);
+            packing
+                .pack(x, solutions.split_off_mut(..packing.byte_len(unknowns)).unwrap_or_default());
         }
         Outcome::Solved
     }
@@ -215,28 +261,45 @@ fn load_column<S: Simd, const HEIGHT: usize>(simd: S, bytes: &[u8]) -> [S::Vecto
     column
 }
 
+/// The words of [`Lanes`] that a column needs.
+const fn words<S: Simd>(height: usize) -> usize {
+    (height * S::LANES).div_ceil(64)
+}
+
 /// Removes from `rows` the first in which `column` is not zero, and returns its lane. If there is
-/// none, the lane is junk.
+/// none, that is the lane after the last word.
 #[inline(always)]
 fn take_pivot<S: Simd, const HEIGHT: usize>(
     simd: S,
     column: &[S::Vector; HEIGHT],
-    rows: &mut u128,
+    rows: &mut Lanes,
 ) -> u8 {
-    let mut candidates = 0;
+    let mut nonzero = Lanes::default();
     for (i, &vector) in column.iter().enumerate() {
-        candidates |= u128::from(simd.nonzero_lanes(vector)) << (i * S::LANES);
+        nonzero[i * S::LANES / 64] |= simd.nonzero_lanes(vector) << (i * S::LANES % 64);
     }
-    candidates &= *rows;
-    *rows ^= candidates & candidates.wrapping_neg();
-    // Counting the bits below the first, out of the compiler's sight: as a count of trailing
-    // zeros it would get a branch for 0.
-    let below = candidates.wrapping_sub(1) & !candidates;
-    let mut lane = opaque(below as u64).count_ones();
-    if const { HEIGHT * S::LANES > 64 } {
-        lane += opaque((below >> 64) as u64).count_ones();
+    let (mut lane, mut none_yet) = (0, 1);
+    for i in 0..words::<S>(HEIGHT) {
+        let candidates = nonzero[i] & rows[i];
+        let less = candidates.wrapping_sub(none_yet);
+        rows[i] ^= candidates & !less;
+        // Counting the bits below the first, out of the compiler's sight: as a count of trailing
+        // zeros it would get a branch for 0.
+        let below = opaque(less & !candidates);
+        (lane, none_yet) = (lane + below.count_ones(), below >> 63);
     }
     lane as u8
+}
+
+/// `vector`, or zeros if `lane` is filled with that of a column without a pivot.
+#[inline(always)]
+fn if_pivot<S: Simd, const HEIGHT: usize>(
+    simd: S,
+    lane: S::Vector,
+    vector: S::Vector,
+) -> S::Vector {
+    let has_none = simd.equal(lane, simd.splat((64 * words::<S>(HEIGHT)) as u8));
+    simd.xor(vector, simd.and(vector, has_none))
 }
 
 /// (c − e_q)/p.
@@ -251,7 +314,8 @@ fn step_vector<A: Arithmetic, const HEIGHT: usize>(
     let mut step = [a.operand(lane); HEIGHT];
     for i in 0..HEIGHT {
         let unit = simd.and(simd.equal(simd.lane_numbers(i * A::Simd::LANES), lane), simd.splat(1));
-        step[i] = a.operand(a.scale_lanes(&a.operand(a.sub_lanes(column[i], unit)), &inverse));
+        let difference = if_pivot::<_, HEIGHT>(simd, lane, a.sub_lanes(column[i], unit));
+        step[i] = a.operand(a.scale_lanes(&a.operand(difference), &inverse));
     }
     step
 }
@@ -275,14 +339,21 @@ fn apply_step<A: Arithmetic, const HEIGHT: usize>(
     }
 }
 
-/// Rearranges `bytes`, a column, to start with the element in each of `pivot_lanes`.
+/// Fills `x` with the element of `column` in each of `pivot_lanes`.
 #[inline(always)]
-fn read_unknowns<A: Arithmetic, const HEIGHT: usize>(a: A, pivot_lanes: &[u8], bytes: &mut [u8]) {
+fn read_unknowns<A: Arithmetic, const HEIGHT: usize>(
+    a: A,
+    pivot_lanes: &[u8],
+    column: &[u8],
+    x: &mut [u8],
+) {
     let simd = a.simd();
-    let column = load_column::<A::Simd, HEIGHT>(simd, bytes);
+    let column = load_column::<A::Simd, HEIGHT>(simd, column);
     let mut spilled = [0; MAX_LANES];
-    for (byte, &lane) in bytes.iter_mut().zip(pivot_lanes) {
-        simd.store(a.leave_lanes(simd.broadcast_lane(&column, simd.splat(lane))), &mut spilled);
-        *byte = spilled[0];
+    for (element, &lane) in x.iter_mut().zip(pivot_lanes) {
+        let lane = simd.splat(lane);
+        let found = if_pivot::<_, HEIGHT>(simd, lane, simd.broadcast_lane(&column, lane));
+        simd.store(a.leave_lanes(found), &mut spilled);
+        *element = spilled[0];
     }
 }

@@ -1,8 +1,8 @@
 //! Elimination against the model.
 
-use mq_solver::{MAX_UNKNOWNS, Outcome, solve_packed};
+use mq_solver::{MAX_UNKNOWNS, Outcome, solve_packed, solve_underdetermined};
 use mq_testing::differential::{FIELDS, solver};
-use mq_testing::{bytes, model};
+use mq_testing::{bytes, model, on_every_backend};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -26,6 +26,34 @@ proptest! {
     #[test]
     fn random_systems(pair in select(&FIELDS), n in 1..=MAX_UNKNOWNS, seed: u64) {
         let _ = solver(pair, n, &bytes(seed, (n + 1) * pair.1.byte_len(n)));
+    }
+
+    /// Some columns are zero or repeat an earlier one, so that the pivots are in unusual places.
+    #[test]
+    fn underdetermined_systems(
+        (packing, field) in select(&FIELDS),
+        n in 1..=MAX_UNKNOWNS,
+        spare in 0..8usize,
+        copies in prop::collection::vec(any::<[Index; 2]>(), 0..4),
+        seed: u64,
+    ) {
+        let m = n.saturating_sub(spare).max(1);
+        let mut columns = field.unpack_rows(&bytes(seed, (n + 1) * field.byte_len(m)), m);
+        let target = columns.pop().unwrap();
+        for [from, to] in copies.iter().map(|pair| pair.map(|place| place.index(n))) {
+            columns[to] = if from < to { columns[from].clone() } else { vec![0; m] };
+        }
+        let untouched = vec![0xff; field.byte_len(n)];
+        let expected = match field.solve_wide(&model::transpose(&columns), &target) {
+            Some((x, _)) => (Outcome::Solved, field.pack(&x)),
+            None => (Outcome::Singular, untouched.clone()),
+        };
+        let columns = Vec::from_iter(columns.iter().flat_map(|column| field.pack(column)));
+        on_every_backend(|| {
+            let mut x = untouched.clone();
+            let outcome = solve_underdetermined(packing, m, n, &columns, &field.pack(&target), &mut x);
+            assert_eq!((outcome.unwrap(), x), expected);
+        });
     }
 
     /// A solver that looks only a few rows down for a pivot fails these.
@@ -58,8 +86,8 @@ fn wrong_sizes_are_named() {
         let [columns, target, mut x] = lens.map(|len| vec![1; len]);
         solve_packed(FIELDS[1].0, n, &columns, &target, &mut x).unwrap_err().to_string()
     };
-    assert_eq!(message(0, [0; 3]), "the number of unknowns must be from 1 to 128, found 0");
-    assert_eq!(message(129, [0; 3]), "the number of unknowns must be from 1 to 128, found 129");
+    assert_eq!(message(0, [0; 3]), "the number of unknowns must be from 1 to 160, found 0");
+    assert_eq!(message(161, [0; 3]), "the number of unknowns must be from 1 to 160, found 161");
     assert_eq!(message(3, [8, 3, 3]), "the columns must have 9 bytes, found 8");
     assert_eq!(message(3, [9, 4, 3]), "the targets must have 3 bytes, found 4");
     assert_eq!(message(3, [9, 3, 0]), "the solutions must have 3 bytes, found 0");

@@ -5,6 +5,7 @@ pub mod big_field;
 pub mod bytes;
 pub mod layered;
 pub mod linear;
+pub mod mayo;
 pub mod quad;
 pub mod tower;
 pub mod uov;
@@ -99,17 +100,30 @@ impl Field {
 
     /// The x with A·x = b, if the square matrix A has an inverse.
     pub fn solve(self, a: &Matrix, b: &[u8]) -> Option<Vec<u8>> {
-        let n = b.len();
+        self.solve_wide(a, b).map(|(x, _)| x)
+    }
+
+    /// If the rows of A are independent: the x with A·x = b that is 0 at each column that depends on those
+    /// before it, and those columns.
+    pub fn solve_wide(self, a: &Matrix, b: &[u8]) -> Option<(Vec<u8>, Vec<usize>)> {
+        let (m, n) = (b.len(), a[0].len());
         let mut rows: Matrix = a.iter().zip(b).map(|(row, b)| [row, &[*b][..]].concat()).collect();
+        let (mut pivots, mut free) = (Vec::new(), Vec::new());
         for c in 0..n {
-            let pivot = (c..n).find(|&r| rows[r][c] != 0)?;
-            rows.swap(c, pivot);
-            rows[c] = self.scale(&rows[c], self.invert(rows[c][c])?);
-            for r in (0..n).filter(|&r| r != c) {
-                rows[r] = add(&rows[r], &self.scale(&rows[c], rows[r][c]));
+            let top = pivots.len();
+            let Some(pivot) = (top..m).find(|&r| rows[r][c] != 0) else {
+                free.push(c);
+                continue;
+            };
+            rows.swap(top, pivot);
+            rows[top] = self.scale(&rows[top], self.invert(rows[top][c])?);
+            for r in (0..m).filter(|&r| r != top) {
+                rows[r] = add(&rows[r], &self.scale(&rows[top], rows[r][c]));
             }
+            pivots.push(c);
         }
-        Some(rows.iter().map(|row| row[n]).collect())
+        let unknown = |c| pivots.iter().position(|&pivot| pivot == c).map_or(0, |r| rows[r][n]);
+        (pivots.len() == m).then(|| ((0..n).map(unknown).collect(), free))
     }
 
     /// Reads `count` matrices that are stored by position: for each of `positions`, the packed

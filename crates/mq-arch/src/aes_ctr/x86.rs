@@ -85,7 +85,12 @@ impl Engine {
 
     /// Fills `out` with whole vectors, or returns `false` if the CPU has no AES instructions or the
     /// portable back end is active.
-    pub(super) fn generate(&mut self, key: &[u8; 16], first_block: u32, out: &mut [u8]) -> bool {
+    pub(super) fn generate(
+        &mut self,
+        key_and_iv: [&[u8; 16]; 2],
+        first_block: u32,
+        out: &mut [u8],
+    ) -> bool {
         let backend = Backend::active();
         let Some(narrow) = Aes128Bit::detect().filter(|_| backend != Backend::PORTABLE) else {
             return false;
@@ -96,7 +101,7 @@ impl Engine {
                     && let (Some(aes), Some(simd)) = ($aes::detect(), $simd::detect())
                 {
                     if !self.started {
-                        aes.enter(#[inline(always)] || self.start(narrow, aes, simd, key));
+                        aes.enter(#[inline(always)] || self.start(narrow, aes, simd, key_and_iv));
                     }
                     aes.enter(#[inline(always)] || self.run(aes, simd, first_block, out));
                     return true;
@@ -113,9 +118,11 @@ impl Engine {
         narrow: Aes128Bit,
         aes: impl Rounds<S::Vector>,
         simd: S,
-        key: &[u8; 16],
+        [key, iv]: [&[u8; 16]; 2],
     ) {
         self.expand_key(narrow, key);
+        // The first round key is XORed into each block, just as the IV is.
+        self.round_keys[0] = core::array::from_fn(|i| key[i] ^ iv[i]);
         let of_zero = self.two_rounds(aes, simd, simd.splat(0));
         for start in (0..PAGE).step_by(S::LANES) {
             let state = self.two_rounds(aes, simd, simd.load(&FIRST_PAGE.as_flattened()[start..]));

@@ -61,6 +61,15 @@ impl<G: GfniInstructions> Gfni<G> {
         super::run(Self(gfni, field, field.is_loose()), kernel)
     }
 
+    #[inline]
+    pub(crate) fn run_nibbles<K: Kernel>(
+        gfni: G,
+        field: &'static ByteField,
+        kernel: K,
+    ) -> K::Output {
+        Self::run(gfni, field, kernel)
+    }
+
     /// In a loose field, the matrix of the element that fills each word: the XOR of those of its bits.
     #[inline(always)]
     fn loose_matrices(self, elements: Register<G>) -> Register<G> {
@@ -163,6 +172,21 @@ impl<G: GfniInstructions> Products for Gfni<G> {
     #[inline(always)]
     fn block(self, [[a, b], [c, d]]: [&[u64; 2]; 2]) -> u64 {
         a >> 32 << 32 | b << 32 | c >> 32 | d << 32 >> 32
+    }
+
+    #[inline(always)]
+    fn add_block_products<const N: usize>(
+        self,
+        sum: &mut Vector<Self>,
+        terms: [(&Vector<Self>, &u64); N],
+    ) {
+        let (pairs, last) = terms.as_chunks();
+        for &[(&a, &s), (&b, &t)] in pairs {
+            *sum = self.simd().xor_two(*sum, self.0.transform(a, s), self.0.transform(b, t));
+        }
+        for (operand, block) in last {
+            self.mul_add(sum, operand, block);
+        }
     }
 }
 

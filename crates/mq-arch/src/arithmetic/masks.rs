@@ -9,6 +9,8 @@ use crate::{ByteField, Simd, opaque};
 
 type Words = [u64; 2];
 
+const LOW_NIBBLES: u64 = u64::from_ne_bytes([0x0f; 8]);
+
 /// The arithmetic of the portable back end.
 #[derive(Clone, Copy)]
 pub(crate) struct Masks(pub(crate) &'static ByteField);
@@ -106,6 +108,31 @@ impl Products for Masks {
             }
         }
         total
+    }
+
+    /// The masks of the diagonal, a nibble for each row, and then those of the other two.
+    #[inline]
+    fn block(self, [[a, b], [c, d]]: [&[[i32; 8]; 2]; 2]) -> [i32; 8] {
+        core::array::from_fn(|i| {
+            let (low, high) = if i < 4 { (a, d) } else { (b, c) };
+            low[i % 4] & 0x0f0f_0f0f | high[i % 4] & !0x0f0f_0f0f
+        })
+    }
+
+    #[inline(always)]
+    fn add_block_products<const N: usize>(
+        self,
+        sum: &mut [Words; 8],
+        terms: [(&Words, &[i32; 8]); N],
+    ) {
+        for (operand, block) in terms {
+            let swapped = operand.map(|word| (word & LOW_NIBBLES) << 4 | word >> 4 & LOW_NIBBLES);
+            for i in 0..8 {
+                let mask = bytemuck::cast([block[i]; 4]);
+                let term = Portable.and(if i < 4 { *operand } else { swapped }, mask);
+                sum[i % 4] = self.add(sum[i % 4], term);
+            }
+        }
     }
 }
 

@@ -61,10 +61,19 @@ impl<S: ByteShuffle> Shuffle<S> {
     #[inline]
     pub(crate) fn run<K: Kernel>(simd: S, field: &'static ByteField, kernel: K) -> K::Output {
         if field.bits == 4 {
-            super::run(Shuffle::<S, true>(simd, field), kernel)
+            Self::run_nibbles(simd, field, kernel)
         } else {
             super::run(Self(simd, field), kernel)
         }
+    }
+
+    #[inline]
+    pub(crate) fn run_nibbles<K: Kernel>(
+        simd: S,
+        field: &'static ByteField,
+        kernel: K,
+    ) -> K::Output {
+        super::run(Shuffle::<S, true>(simd, field), kernel)
     }
 }
 

@@ -40,6 +40,10 @@ impl Simd for Avx2 {
             u64::from(!_mm256_movemask_epi8(self.equal(a, self.splat(0))) as u32)
         }
 
+        fn halves(self, a: __m256i) -> [__m256i; 2] {
+            [_mm256_permute4x64_epi64::<0x44>(a), _mm256_permute4x64_epi64::<0xee>(a)]
+        }
+
         fn broadcast_lane<const N: usize>(self, vectors: &[__m256i; N], index: __m256i) -> __m256i {
             // A shuffle stays within each 16-byte half, so the lane turns up in one half only.
             let mut found = self.splat(0);
@@ -62,10 +66,7 @@ impl ByteShuffle for Avx2 {
 
         fn keep_if(self, a: __m256i, flags: __m256i) -> __m256i { _mm256_sign_epi8(a, flags) }
 
-        fn split_tables(self, tables: [__m256i; 2]) -> [__m256i; 2] {
-            let both = tables[0];
-            [_mm256_permute4x64_epi64::<0x44>(both), _mm256_permute4x64_epi64::<0xee>(both)]
-        }
+        fn split_tables(self, tables: [__m256i; 2]) -> [__m256i; 2] { self.halves(tables[0]) }
     }
 
     #[inline(always)]

@@ -16,6 +16,21 @@ fn first_lanes(len: usize) -> u64 {
     if len >= 64 { u64::MAX } else { (1 << len) - 1 }
 }
 
+/// Left to itself, the compiler overwrites `a` and then moves it to the register of `sum`.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn xor_in_place(mut sum: __m512i, a: __m512i, b: __m512i) -> __m512i {
+    // SAFETY: the feature is enabled, and the instruction touches only these registers.
+    unsafe {
+        core::arch::asm!(
+            "vpternlogd {}, {}, {}, 0x96",
+            inout(zmm_reg) sum, in(zmm_reg) a, in(zmm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    sum
+}
+
 impl Sealed for Avx512Gfni {}
 
 impl Simd for Avx512Gfni {
@@ -26,8 +41,13 @@ impl Simd for Avx512Gfni {
     intrinsics! {
         fn splat(self, byte: u8) -> __m512i { _mm512_set1_epi8(byte as i8) }
         fn xor(self, a: __m512i, b: __m512i) -> __m512i { _mm512_xor_si512(a, b) }
+        fn xor_two(self, sum: __m512i, a: __m512i, b: __m512i) -> __m512i { xor_in_place(sum, a, b) }
         fn and(self, a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
         fn nonzero_lanes(self, a: __m512i) -> u64 { _mm512_test_epi8_mask(a, a) }
+
+        fn halves(self, a: __m512i) -> [__m512i; 2] {
+            [_mm512_shuffle_i64x2::<0x44>(a, a), _mm512_shuffle_i64x2::<0xee>(a, a)]
+        }
 
         fn equal(self, a: __m512i, b: __m512i) -> __m512i {
             _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b))
@@ -45,7 +65,13 @@ impl Simd for Avx512Gfni {
             match vectors[..] {
                 [only] => _mm512_permutexvar_epi8(index, only),
                 [low, high] => _mm512_permutex2var_epi8(low, index, high),
-                _ => panic!("more than 128 lanes"),
+                [low, high, last] => _mm512_mask_permutexvar_epi8(
+                    _mm512_permutex2var_epi8(low, index, high),
+                    _mm512_movepi8_mask(index),
+                    index,
+                    last,
+                ),
+                _ => panic!("more than 192 lanes"),
             }
         }
     }

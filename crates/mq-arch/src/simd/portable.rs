@@ -80,6 +80,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn halves(self, a: [u64; 2]) -> [[u64; 2]; 2] {
+        [[a[0]; 2], [a[1]; 2]]
+    }
+
+    #[inline(always)]
     fn broadcast_lane<const N: usize>(self, vectors: &[[u64; 2]; N], index: [u64; 2]) -> [u64; 2] {
         let mut word = 0;
         for (i, &vector) in vectors.iter().enumerate() {

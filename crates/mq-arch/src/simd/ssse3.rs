@@ -34,6 +34,10 @@ impl Simd for Ssse3 {
             u64::from(!_mm_movemask_epi8(self.equal(a, self.splat(0))) as u16)
         }
 
+        fn halves(self, a: __m128i) -> [__m128i; 2] {
+            [_mm_unpacklo_epi64(a, a), _mm_unpackhi_epi64(a, a)]
+        }
+
         fn broadcast_lane<const N: usize>(self, vectors: &[__m128i; N], index: __m128i) -> __m128i {
             let mut found = self.splat(0);
             for (i, &vector) in vectors.iter().enumerate() {

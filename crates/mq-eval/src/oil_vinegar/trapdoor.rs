@@ -1,10 +1,10 @@
 //! Key generation, and the stored form of the secret.
 
-use mq_arch::{AlignedBytes, Arithmetic, Kernel, Simd, with_scratch};
-use mq_field::kernels::{add_truncated, first_lanes, load_padded};
+use mq_arch::{AlignedBytes, with_scratch};
 use mq_field::{Error, Layout, Panels, PanelsMut, Product, Support};
 use zeroize::Zeroize;
 
+use super::fold::fold_row;
 use super::{Layer, Linearized};
 use crate::{Coefficients, Generator, Shape};
 
@@ -67,7 +67,7 @@ impl Trapdoor {
     }
 
     /// P1 and S.
-    fn matrices(&self) -> Result<[Panels<'_>; 2], Error> {
+    pub(super) fn matrices(&self) -> Result<[Panels<'_>; 2], Error> {
         let (s, p1) = self.storage.split_at(self.s.storage_len());
         Ok([self.p1.matrix(&p1[..self.p1.storage_len()])?, self.s.matrix(s)?])
     }
@@ -131,49 +131,17 @@ fn add_transposed_product(
     a.premultiply(oil_space, &mut |column| sum.add_to_column(column.index, 0, column.entries))
 }
 
-/// Writes the system of the quadratic form Oᵀ·A: what is below the diagonal is added above it.
+/// Writes the system of the quadratic form Oᵀ·A.
 fn write_folded_product(
     shape: Shape,
     system: &mut [u8],
     oil_space: &[u8],
     a: Panels<'_>,
 ) -> Result<(), Error> {
-    a.premultiply(oil_space, &mut |Product { index, multipliers, entries }| {
-        multipliers.run(FoldRow { shape, index, entries, system });
+    a.premultiply(oil_space, &mut |Product { index, entries, .. }| {
+        fold_row(shape, index, entries, system);
         Ok(())
     })?;
     shape.packing.clear_spare_bits(shape.equations, system);
     Ok(())
-}
-
-/// Folds row `index` of a square matrix into a system whose earlier rows are written.
-struct FoldRow<'a> {
-    shape: Shape,
-    index: usize,
-    entries: &'a [u8],
-    system: &'a mut [u8],
-}
-
-impl Kernel for FoldRow<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<A: Arithmetic>(self, a: A) {
-        let (simd, entry_len) = (a.simd(), self.shape.entry_len());
-        let mut start = self.index * entry_len;
-        for j in 0..self.index {
-            for lane in (0..entry_len).step_by(A::Simd::LANES) {
-                let part = load_padded(simd, &self.entries[j * entry_len + lane..]);
-                add_truncated(
-                    a,
-                    simd.and(part, first_lanes(simd, entry_len - lane)),
-                    &mut self.system[start + lane..],
-                );
-            }
-            // From (j, index) to (j + 1, index) is one entry less than the length of row j.
-            start += (self.shape.variables - j - 1) * entry_len;
-        }
-        let from_diagonal = &self.entries[self.index * entry_len..];
-        self.system[start..][..from_diagonal.len()].copy_from_slice(from_diagonal);
-    }
 }

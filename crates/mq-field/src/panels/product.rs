@@ -7,7 +7,7 @@ use mq_arch::{scratch_len, with_scratch_in};
 use super::tiles::{GROUP, Multiply};
 use super::{Layout, PANEL, Panels};
 use crate::multipliers::Preparer;
-use crate::{Error, Multipliers};
+use crate::{Error, LeftFactor, Multipliers, View, ViewMut};
 
 /// One result of [`Panels::premultiply`].
 pub struct Product<'a> {
@@ -43,6 +43,31 @@ impl Layout {
 }
 
 impl Panels<'_> {
+    /// Adds A times this matrix to `sum`, where A is as many rows of `left` as `sum` has.
+    ///
+    /// # Errors
+    ///
+    /// If `left` has too few rows or columns, or a row of `sum` has not an entry for each column.
+    pub fn add_product(
+        &self,
+        left: &mut LeftFactor<'_>,
+        mut sum: ViewMut<'_, u8>,
+    ) -> Result<(), Error> {
+        let (layout, height, row_len) = (self.layout, sum.rows(), sum.columns());
+        Error::check_dimension("the bytes in a row", layout.columns * layout.entry_len, row_len)?;
+        let backwards = layout.sweep.next_is_backwards(layout.storage_len());
+        (0..layout.panels.len()).try_for_each(|visit| {
+            let number = if backwards { layout.panels.len() - 1 - visit } else { visit };
+            let (panel, start) = (&layout.panels[number], number * PANEL);
+            let rows = panel.rows.start..panel.rows.end.min(layout.rows);
+            let (lines, width) =
+                (&self.lines[panel.line(rows.start)..], PANEL.min(row_len - start));
+            let right = View::new(lines.len(), PANEL, lines.as_flattened())?;
+            let sum = sum.reborrow().part(0..height, start..start + width);
+            left.add_product(rows.start, right.part(0..rows.len(), 0..width), sum)
+        })
+    }
+
     /// Multiplies each of `vectors` by the matrix, lends the result to `receive`, and wipes it.
     ///
     /// The vectors lie end to end, and each has one element for each row. Spare bits in the entries

@@ -171,13 +171,17 @@ impl<const HEIGHT: usize, const WIDTH: usize, const DEPTH: usize, const IN_BLOCK
                     let operands = Self::operands::<A, IS_FAR>(a, &steps[step], start);
                     for i in 0..HEIGHT {
                         for j in 0..WIDTH {
-                            for k in 0..DEPTH / Self::SPAN {
-                                let operand = &operands[k * Self::SPAN + i % Self::SPAN][j];
-                                a.mul_add(
-                                    &mut sums[i][j],
-                                    operand,
-                                    &factors[i - i % Self::SPAN][step][k * Self::SPAN],
-                                );
+                            let (sum, factors) =
+                                (&mut sums[i][j], &factors[i - i % Self::SPAN][step]);
+                            let term = |k: usize| (&operands[k + i % Self::SPAN][j], &factors[k]);
+                            if !IN_BLOCKS {
+                                for k in 0..DEPTH {
+                                    a.mul_add(sum, term(k).0, term(k).1);
+                                }
+                            } else if DEPTH == 4 {
+                                a.add_block_products(sum, [term(0), term(2)]);
+                            } else {
+                                a.add_block_products(sum, [term(0)]);
                             }
                         }
                     }

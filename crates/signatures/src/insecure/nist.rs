@@ -246,6 +246,8 @@ impl<F: Element> Family for Nist<F> {
         Ok(keys::SecretKey::new(self, seed))
     }
 
+    type PublicKey = PublicMap;
+
     fn prepare_public(&'static self, public_key: &[u8]) -> Result<PublicMap, Error> {
         let system = self.with_coefficients(public_key, |p| System::new(self.shape, p));
         Ok(PublicMap { reader: self, system: system.expect(SIZES_FIT) })

@@ -308,7 +308,10 @@ impl<C: Construction> Family for Paper<C> {
     }
 
     #[cfg(feature = "alloc")]
-    fn prepare_public(&'static self, key: &[u8]) -> Result<crate::public_map::PublicMap, Error> {
+    type PublicKey = crate::public_map::PublicMap;
+
+    #[cfg(feature = "alloc")]
+    fn prepare_public(&'static self, key: &[u8]) -> Result<Self::PublicKey, Error> {
         let system = self.with_coefficients(key, |p| mq_eval::System::new(self.shape(), p))?;
         Ok(crate::public_map::PublicMap { reader: self, system })
     }

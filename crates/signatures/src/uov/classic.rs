@@ -10,9 +10,10 @@ use mq_eval::Coefficients;
 use signature::Verifier;
 use zeroize::Zeroizing;
 
-use super::derive::with_p1_and_p2;
 use super::{SIZES_FIT, UovScheme};
+use crate::expand::with_p1_and_p2;
 use crate::public_map::PublicMap;
+use crate::verifying_key::Verify;
 use crate::{BatchError, Error, Item, Signature, SigningKey, VerifyingKey};
 
 impl<S: UovScheme> SigningKey<S> {

@@ -3,11 +3,10 @@
 //! SHAKE leaves copies of its state on the stack. The functions that hash a secret are therefore
 //! called inside [`with_scratch`](mq_arch::with_scratch), which wipes their frames.
 
-use mq_arch::AesCtr;
-use mq_eval::Generator;
 use shake::{ExtendableOutput, Shake256, Update, XofReader};
 
-use super::parameters::{PublicSeed, Salt, Seed};
+use super::parameters::{Salt, Seed};
+use crate::expand::PublicSeed;
 
 /// SHAKE256(`sk_seed`) is `pk_seed` and then O. Fills as much of `oil_space` as there is.
 #[inline(never)]
@@ -17,18 +16,6 @@ pub(super) fn expand_seed(seed: &Seed, oil_space: &mut [u8]) -> PublicSeed {
     output.read(&mut public_seed);
     output.read(oil_space);
     public_seed
-}
-
-/// Lends `work` the stream of P1 and then P2: AES-128 in counter mode, keyed with `pk_seed`.
-///
-/// Never inlined, so that the stream's table leaves the stack when `work` is done.
-#[inline(never)]
-pub(super) fn with_p1_and_p2<T>(
-    public_seed: &PublicSeed,
-    work: impl FnOnce(Generator<'_>) -> T,
-) -> T {
-    let mut stream = AesCtr::new(public_seed);
-    work(&mut |position, bytes| stream.fill(position as u64, bytes))
 }
 
 /// SHAKE256 after M ‖ salt. Both hashes of a signature start so, and the message is read once.

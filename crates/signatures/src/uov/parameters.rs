@@ -4,13 +4,12 @@ use mq_eval::oil_vinegar::Layer;
 use mq_field::Packing;
 
 use super::SIZES_FIT;
+use crate::expand::PublicSeed;
 use crate::scheme::{Family, Sizes};
 use crate::{Error, Item};
 
 /// The specification's `sk_seed`.
 pub(crate) type Seed = [u8; 32];
-/// The specification's `pk_seed`.
-pub(crate) type PublicSeed = [u8; 16];
 pub(crate) type Salt = [u8; 16];
 
 /// One row of the specification's table. The algorithms are its methods, and are compiled once.
@@ -93,7 +92,10 @@ impl Family for Parameters {
     }
 
     #[cfg(feature = "alloc")]
-    fn prepare_public(&'static self, key: &[u8]) -> Result<crate::public_map::PublicMap, Error> {
+    type PublicKey = crate::public_map::PublicMap;
+
+    #[cfg(feature = "alloc")]
+    fn prepare_public(&'static self, key: &[u8]) -> Result<Self::PublicKey, Error> {
         Ok(super::verify::with_coefficients(key, |p| self.public_map(p)))
     }
 }

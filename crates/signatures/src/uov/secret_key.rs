@@ -8,9 +8,10 @@ use mq_eval::oil_vinegar::Trapdoor;
 use zeroize::Zeroizing;
 
 use super::SIZES_FIT;
-use super::derive::{expand_seed, with_p1_and_p2};
+use super::derive::expand_seed;
 use super::parameters::{Parameters, Seed, sized};
 use super::sign::Try;
+use crate::expand::with_p1_and_p2;
 use crate::signing_key::Prepared;
 use crate::{Error, Item};
 

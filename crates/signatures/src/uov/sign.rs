@@ -5,9 +5,10 @@ use mq_eval::oil_vinegar::{Differential, Linearized};
 use mq_solver::Outcome;
 
 use super::SIZES_FIT;
-use super::derive::{SaltedMessage, expand_seed, with_p1_and_p2};
+use super::derive::{SaltedMessage, expand_seed};
 use super::parameters::{Parameters, Salt, Seed};
 use crate::Error;
+use crate::expand::with_p1_and_p2;
 
 /// One try at finding an s with P(s) = t.
 pub(super) struct Try<'a> {

@@ -4,9 +4,10 @@ use mq_eval::{Coefficients, evaluate_streamed};
 use mq_solver::MAX_UNKNOWNS;
 
 use super::SIZES_FIT;
-use super::derive::{SaltedMessage, with_p1_and_p2};
+use super::derive::SaltedMessage;
 use super::parameters::Parameters;
 use crate::Error;
+use crate::expand::with_p1_and_p2;
 #[cfg(feature = "alloc")]
 use crate::public_map::{ClaimReader, PublicMap};
 

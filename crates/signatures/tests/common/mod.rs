@@ -18,6 +18,10 @@ macro_rules! test_sets {
         $crate::common::test_sets!(@sets $check mq_signatures::uov:
             uov_is UovIs, uov_ip UovIp, uov_iii UovIII, uov_v UovV);
     };
+    (@mayo $check:ident) => {
+        $crate::common::test_sets!(@sets $check mq_signatures::mayo:
+            mayo_1 Mayo1, mayo_2 Mayo2, mayo_3 Mayo3, mayo_5 Mayo5);
+    };
     (@papers $check:ident) => {
         $crate::common::test_sets!(@sets $check mq_signatures::insecure:
             uov_30_10 Uov30_10, uov_60_20 Uov60_20,
@@ -54,7 +58,7 @@ pub(crate) use test_sets;
 /// The same for all families.
 macro_rules! test_every_set {
     ($($check:ident),*) => {
-        $crate::common::test_sets!([uov, papers, big_field, custom, nist]: $($check),*);
+        $crate::common::test_sets!([uov, mayo, papers, big_field, custom, nist]: $($check),*);
     };
 }
 pub(crate) use test_every_set;

@@ -30,7 +30,7 @@ pub struct KeyPair {
     s: Vec<Matrix>,
 }
 
-fn shake256(parts: &[&[u8]], len: usize) -> Vec<u8> {
+pub(super) fn shake256(parts: &[&[u8]], len: usize) -> Vec<u8> {
     let mut output = vec![0; len];
     Shake256::digest_xof(parts.concat(), &mut output);
     output

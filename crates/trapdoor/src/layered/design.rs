@@ -45,7 +45,7 @@ impl Design {
     /// The most layers.
     pub const MAX_LAYERS: usize = 16;
     /// The most variables in one layer.
-    pub const MAX_LAYER_SIZE: usize = mq_solver::MAX_UNKNOWNS;
+    pub const MAX_LAYER_SIZE: usize = 128;
     /// The most variables in all.
     pub const MAX_VARIABLES: usize = 512;
 

@@ -1,6 +1,6 @@
 //! The ways to sign and to verify agree with each other and with the model.
 
-mod common;
+use crate::common;
 
 use mq_signatures::signature::{Keypair, RandomizedSigner, SignatureEncoding, Signer, Verifier};
 use mq_signatures::uov::{ClassicVerifyingKey, UovIp, UovIs};

@@ -1,6 +1,6 @@
 //! The sets of the papers against the papers' figures and the model. `papers.txt` is the model's output.
 
-mod common;
+use crate::common;
 
 use std::collections::HashSet;
 use std::io::Read;
@@ -52,7 +52,7 @@ fn check_vectors<S: PaperScheme>(model: [&[u8]; 3]) {
             [secret_key, public_key].map(|key| hex::encode(Sha256::digest(key)));
         let line = format!("{} {secret_key} {public_key} {}", S::NAME, hex::encode(signature));
         assert!(
-            include_str!("papers.txt").lines().any(|known| known == line),
+            include_str!("../papers.txt").lines().any(|known| known == line),
             "no such vector:\n{line}"
         );
     };

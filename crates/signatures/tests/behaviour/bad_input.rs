@@ -1,6 +1,6 @@
 //! Wrong lengths, changed bits and failing random sources.
 
-mod common;
+use crate::common;
 
 use std::convert::identity;
 use std::error::Error as _;
@@ -9,7 +9,7 @@ use common::{is_nist_rainbow, key};
 use mq_signatures::signature::{Keypair, RandomizedSigner, SignatureEncoding, Signer, Verifier};
 use mq_signatures::uov::{ClassicVerifyingKey, UovIp, UovIs, UovScheme};
 use mq_signatures::{Error, Generate, Item, Scheme, Signature, SigningKey, VerifyingKey};
-use mq_testing::{FailingRng, Replay, RngFailure};
+use mq_testing::{FailingRng, RngFailure, Script};
 
 common::test_every_set!(
     every_decoder_refuses_wrong_lengths,
@@ -32,7 +32,7 @@ fn every_decoder_refuses_wrong_lengths<S: Scheme>() {
     let (check, verify) = (check_lengths::<S>, mq_signatures::verify::<S>);
     check(Item::Seed, S::SEED_LEN, &|bytes| SigningKey::<S>::try_from(bytes).err());
     check(Item::Seed, S::SEED_LEN, &|bytes| {
-        mq_signatures::sign::<S, _>(bytes, b"", &mut Replay(&[0; 16])).err()
+        mq_signatures::sign::<S, _>(bytes, b"", &mut Script(&[0; 40])).err()
     });
     check(Item::PublicKey, S::PUBLIC_KEY_LEN, &|bytes| VerifyingKey::<S>::try_from(bytes).err());
     check(Item::PublicKey, S::PUBLIC_KEY_LEN, &|bytes| verify(bytes, b"", &signature).err());
@@ -62,6 +62,8 @@ fn a_key_of_another_set_format_or_round_is_named() {
     assert!(as_public_key(43_576).ends_with("the length of a round-2 uov-ip compact public key"));
     assert!(as_public_key(8_680).ends_with("the length of a entts-20-28 compact public key"));
     assert!(as_public_key(60_192).ends_with("a rainbow-ia-compressed compact public key"));
+    assert!(as_public_key(1_456).ends_with("the length of a mayo-1 compact public key"));
+    assert!(as_public_key(4_912).ends_with("the length of a round-2 mayo-2 compact public key"));
     assert!(as_public_key(46_592).ends_with("but found 46592"));
     let as_seed = SigningKey::<UovIs>::try_from(&[0; 48][..]).unwrap_err().to_string();
     assert!(as_seed.ends_with("the length of a round-1 UOV secret seed"));
@@ -80,8 +82,8 @@ fn a_signature_has_one_encoding<S: Scheme>() {
             *error.source().unwrap().downcast_ref().unwrap()
         });
         assert!(matches!(refusal, Error::InvalidSignature | Error::Malformed { .. }));
-        // Each of these expands a whole key, which for NIST's Rainbow takes milliseconds.
-        if !is_nist_rainbow::<S>() || bit % 23 == 0 {
+        // Each of these expands a whole key, which is slow in NIST's Rainbow and adds up in MAYO.
+        if !is_nist_rainbow::<S>() && valid.len() < 400 || bit % 23 == 0 {
             assert_eq!(
                 mq_signatures::verify::<S>(public.as_ref(), b"message", &bytes),
                 Err(refusal)

@@ -2,7 +2,7 @@
 //!
 //! They are `nistkat-sha256` in `crypto_sign/rainbow*/META.yml` of PQClean/PQClean, commit 6cd3167.
 
-mod common;
+use crate::common;
 
 use mq_signatures::insecure::*;
 use mq_signatures::signature::{Keypair, Signer, Verifier};

@@ -1,6 +1,6 @@
 //! How much memory is used, and what is left in it.
 
-mod common;
+use crate::common;
 
 use std::hint::black_box;
 
@@ -16,8 +16,9 @@ use mq_testing::{Replay, Script, on_every_backend};
 use sha2::{Digest, Sha256};
 use shake::{ExtendableOutput, Shake256};
 
-common::test_sets!([uov, papers, custom]: one_use_needs_no_heap);
+common::test_sets!([uov, mayo, papers, custom]: one_use_needs_no_heap);
 common::test_sets!([uov]: prepared_keys_are_little_larger_than_classic_ones, no_uov_secret_is_left);
+common::test_sets!([mayo]: no_mayo_secret_is_left);
 common::test_sets!([papers]: no_paper_secret_is_left);
 common::test_sets!([big_field]: no_big_field_secret_is_left);
 common::test_sets!([nist]: no_nist_secret_is_left);
@@ -26,8 +27,8 @@ common::test_sets!([nist]: no_nist_secret_is_left);
 static ALLOCATOR: Inspector = Inspector;
 
 fn one_use_needs_no_heap<S: Scheme>() {
-    // A debug build of the largest set takes heap, to stay within the stack that is promised.
-    let promised = !cfg!(debug_assertions) || S::NAME != "uov-v";
+    // A debug build of the largest sets takes heap, to stay within the stack that is promised.
+    let promised = !cfg!(debug_assertions) || !["uov-v", "mayo-3", "mayo-5"].contains(&S::NAME);
     let key = SigningKey::<S>::generate();
     let public = key.verifying_key();
     on_every_backend(|| {
@@ -63,19 +64,24 @@ fn prepared_keys_are_little_larger_than_classic_ones<S: UovScheme>() {
 }
 
 const MESSAGE: &[u8] = b"message";
-const SALT: &[u8] = &[9; 16];
+const RANDOMNESS: &[u8] = b"what signing asks of the random source..";
+const SALT: &[u8] = RANDOMNESS.split_at(16).0;
 const SEEDS: &[u8] = b"thirty-two bytes of secret seed.And a public one, for some sets.";
 const SEED: &[u8] = SEEDS.split_at(32).0;
 
 /// Looks for `secrets` after each operation that handles them: the usual ones, and `others`.
 fn check_operations<S: Scheme>(key: &SigningKey<S>, secrets: [&[u8]; 4], others: &[&dyn Fn()]) {
     let secrets: Secrets = secrets.map(|secret| *secret.first_chunk().unwrap());
+    let sign =
+        |key: &SigningKey<S>| _ = black_box(key.sign_with_rng(&mut Script(RANDOMNESS), MESSAGE));
     let usual: [&dyn Fn(); 5] = [
         &|| drop(SigningKey::<S>::generate_from_rng(&mut Script(SEEDS))),
-        &|| drop(SigningKey::<S>::try_from(key.seed())),
+        &|| sign(&SigningKey::try_from(key.seed()).unwrap()),
         &|| drop(key.clone()),
-        &|| _ = black_box(key.sign_with_rng(&mut Replay(SALT), MESSAGE)),
-        &|| _ = black_box(mq_signatures::sign::<S, _>(key.seed(), MESSAGE, &mut Replay(SALT))),
+        &|| sign(key),
+        &|| {
+            _ = black_box(mq_signatures::sign::<S, _>(key.seed(), MESSAGE, &mut Script(RANDOMNESS)))
+        },
     ];
     for operation in usual.iter().chain(others) {
         assert_none_freed(&secrets, operation);
@@ -96,6 +102,22 @@ fn no_uov_secret_is_left<S: UovScheme>() {
     let (export, import) =
         (|| drop(key.to_classic()), || drop(SigningKey::<S>::from_classic(&classic)));
     check_operations(&key, secrets, &[&export, &import]);
+}
+
+/// The seed, O as it is drawn, the randomizer and the vinegar values.
+fn no_mayo_secret_is_left<S: Scheme>() {
+    let key = SigningKey::<S>::generate_from_rng(&mut Script(SEEDS));
+    let hash = |parts: &[&[u8]], len| {
+        let mut output = vec![0; len];
+        Shake256::digest_xof(parts.concat(), &mut output);
+        output
+    };
+    let digest = hash(&[MESSAGE], 2 * S::SEED_LEN - 16);
+    let signature = key.sign_with_rng(&mut Script(RANDOMNESS), MESSAGE);
+    let salt = &signature.as_ref()[S::SIGNATURE_LEN - S::SEED_LEN..];
+    assert_eq!(hash(&[&digest, &RANDOMNESS[..S::SEED_LEN], key.seed()], S::SEED_LEN), salt);
+    let vinegar = hash(&[&digest, salt, key.seed(), &[0]], 16);
+    check_operations(&key, [SEED, &hash(&[key.seed()], 32)[16..], RANDOMNESS, &vinegar], &[]);
 }
 
 /// The key, the offset and a row of S, and the seed of the vinegar values.

@@ -2,13 +2,13 @@
 
 #![cfg(unix)]
 
-mod common;
+use crate::common;
 
 use mq_signatures::insecure::{EnTtsLpsqr20_28, RainbowIa, SflashV2, Tts31_24_20_20};
 use mq_signatures::signature::{Keypair, RandomizedSigner, Signer, Verifier};
 use mq_signatures::uov::{ClassicVerifyingKey, UovIp, UovIs};
 use mq_signatures::{Scheme, Signature, VerifyingKey};
-use mq_testing::{Replay, bytes, on_every_backend};
+use mq_testing::{Script, bytes, on_every_backend};
 
 common::test_every_set!(nothing_is_read_outside_an_input);
 
@@ -56,12 +56,12 @@ fn placed<const N: usize>(
 }
 
 fn check<S: Scheme>(places: impl IntoIterator<Item = Place>) {
-    let (key, message, salt) = (common::key::<S>(), bytes(3, 201), [8; 16]);
-    let (public, expected) = (key.verifying_key(), key.sign_with_rng(&mut Replay(&salt), &message));
+    let (key, message, salt) = (common::key::<S>(), bytes(3, 201), [8; 40]);
+    let (public, expected) = (key.verifying_key(), key.sign_with_rng(&mut Script(&salt), &message));
     let inputs = [key.seed(), public.as_ref(), &message, expected.as_ref()];
     placed(inputs, places, |[seed, public, message, signature]| {
-        assert_eq!(mq_signatures::sign::<S, _>(seed, message, &mut Replay(&salt)), Ok(expected));
-        assert_eq!(key.sign_with_rng(&mut Replay(&salt), message), expected);
+        assert_eq!(mq_signatures::sign::<S, _>(seed, message, &mut Script(&salt)), Ok(expected));
+        assert_eq!(key.sign_with_rng(&mut Script(&salt), message), expected);
         mq_signatures::verify::<S>(public, message, signature).unwrap();
         let signature = Signature::try_from(signature).unwrap();
         VerifyingKey::<S>::try_from(public).unwrap().verify(message, &signature).unwrap();

@@ -3,7 +3,7 @@
 //! Frames depend on the optimisation level, so CI runs this in the profiles `unoptimized` and
 //! `release` too.
 
-mod common;
+use crate::common;
 
 use mq_signatures::insecure::*;
 use mq_signatures::signature::{Keypair, Signer, Verifier};
