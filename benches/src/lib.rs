@@ -2,6 +2,7 @@
 
 mod encryption;
 mod quad;
+mod service;
 mod signatures;
 mod toolbox;
 
@@ -76,6 +77,7 @@ pub fn contests() -> Result<Vec<Contest>, Box<dyn Error>> {
     mq_signatures::Backend::from_environment()?;
     Ok(signatures::contests()?
         .into_iter()
+        .chain(service::contests())
         .chain(encryption::contests())
         .chain(toolbox::contests())
         .chain(quad::contests())

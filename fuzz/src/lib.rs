@@ -59,7 +59,7 @@ pub struct Fixture<S: Scheme> {
 pub type Streamed = fn(&[u8], &[u8], &[u8]) -> bool;
 
 fn streamed<S: PaperScheme>(mut key: &[u8], message: &[u8], signature: &[u8]) -> bool {
-    verify_streamed::<S, _>(|next| key.read_exact(next), message, signature).is_ok()
+    verify_from_storage::<S, _>(|next| key.read_exact(next), message, signature).is_ok()
         && key.is_empty()
 }
 

@@ -25,13 +25,24 @@ impl<S: Scheme> Signature<S> {
         rng: &mut R,
         write: impl FnOnce(&[u8], &mut [u8]) -> Result<(), Error>,
     ) -> Result<Self, Error> {
-        let mut room = Zeroizing::new([0; Sizes::MAX_RANDOMNESS]);
-        let randomness = &mut room[..S::FAMILY.sizes().randomness];
-        if !randomness.is_empty() {
-            rng.try_fill_bytes(randomness).map_err(|_| Error::Randomness)?;
-        }
-        Self::written_by(|signature| write(randomness, signature))
+        let write = |randomness: &[u8]| Self::written_by(|signature| write(randomness, signature));
+        with_randomness(S::FAMILY.sizes(), rng, write)
     }
+}
+
+/// Lends `work` the bytes of the one random request that signing makes, and wipes them.
+#[inline(always)]
+pub(crate) fn with_randomness<R: TryCryptoRng + ?Sized, T>(
+    sizes: &Sizes,
+    rng: &mut R,
+    work: impl FnOnce(&[u8]) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let mut room = Zeroizing::new([0; Sizes::MAX_RANDOMNESS]);
+    let randomness = &mut room[..sizes.randomness];
+    if !randomness.is_empty() {
+        rng.try_fill_bytes(randomness).map_err(|_| Error::Randomness)?;
+    }
+    work(randomness)
 }
 
 impl<S: Scheme> TryFrom<&[u8]> for Signature<S> {

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{mayo, uov};
+use crate::{SchemeId, mayo, uov};
 
 /// Why a key, a signature or an operation was refused.
 #[derive(Clone, Copy, Debug, Eq, PartialEq, thiserror::Error)]
@@ -36,6 +36,22 @@ pub enum Error {
         /// The name of the scheme.
         scheme: &'static str,
     },
+    /// A key or a signature is of another scheme than the one that was asked for.
+    #[error("expected a {expected} {item}, but found one of {found}")]
+    OtherScheme {
+        /// What it is.
+        item: Item,
+        /// The scheme that was asked for.
+        expected: SchemeId,
+        /// Its own.
+        found: SchemeId,
+    },
+    /// Bytes have the length of no signature of a current scheme.
+    #[error("no current scheme has signatures of {0} bytes{resemblance}", resemblance = Resemblance(*.0))]
+    UnknownSignature(usize),
+    /// A public key is in UOV's classic format, and a compact one was asked for.
+    #[error("the {0} public key is in the classic format, which cannot become the compact one")]
+    ClassicOnly(SchemeId),
     /// The signature was not made for this message with this key.
     #[error("the signature does not match the message and the key")]
     InvalidSignature,

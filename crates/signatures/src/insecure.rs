@@ -48,7 +48,7 @@ pub use nist::{
     RainbowIa, RainbowIaCompressed, RainbowVc, RainbowVcCompressed,
 };
 pub use paper::{PaperScheme, target};
-pub use sensor::{StreamError, verify_streamed};
+pub use sensor::verify_from_storage;
 pub use sets::*;
 pub use {mq_eval, mq_field};
 

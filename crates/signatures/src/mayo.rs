@@ -29,8 +29,7 @@ use mq_field::{Gf16, Packing};
 
 use crate::Item;
 use crate::scheme::{SIZES_FIT, Sealed, implement_scheme};
-
-use parameters::Parameters;
+pub(crate) use parameters::Parameters;
 
 const GF16: Packing = Packing::of::<Gf16>();
 

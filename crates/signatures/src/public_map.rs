@@ -23,17 +23,25 @@ pub struct PublicMap {
 }
 
 /// The signatures evaluated at once, which bounds the memory that a batch of any length needs.
-const ROUND: usize = 128;
+pub(crate) const ROUND: usize = 128;
 
-impl Verify for PublicMap {
-    fn verify(&self, message: &[u8], signature: &[u8]) -> Result<(), Error> {
+impl PublicMap {
+    /// Checks the claim whose point and value `read` writes.
+    #[inline]
+    pub(crate) fn check(&self, read: impl FnOnce(&mut [u8], &mut [u8])) -> Result<(), Error> {
         let shape = self.system.shape();
         let lens = [shape.point_len(), shape.entry_len(), shape.entry_len()];
         let holds = with_public_scratch(lens, |[point, claimed, value]| {
-            self.reader.read_claim(message, signature, point, claimed);
+            read(point, claimed);
             self.system.evaluate_batch_vartime(point, value).map(|()| value == claimed)
         });
         if holds.expect(SIZES_FIT) { Ok(()) } else { Err(Error::InvalidSignature) }
+    }
+}
+
+impl Verify for PublicMap {
+    fn verify(&self, message: &[u8], signature: &[u8]) -> Result<(), Error> {
+        self.check(|point, value| self.reader.read_claim(message, signature, point, value))
     }
 
     fn verify_batch(

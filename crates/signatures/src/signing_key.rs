@@ -5,6 +5,7 @@ use alloc::{vec, vec::Vec};
 use core::fmt;
 
 use crypto_common::Generate;
+use ctutils::CtEq;
 use rand_core::TryCryptoRng;
 use signature::{Keypair, RandomizedSigner};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
@@ -85,6 +86,15 @@ impl<S: Scheme> Clone for SigningKey<S> {
         Self(self.0.clone())
     }
 }
+
+/// Takes constant time.
+impl<S: Scheme> PartialEq for SigningKey<S> {
+    fn eq(&self, other: &Self) -> bool {
+        self.seed().ct_eq(other.seed()).to_bool()
+    }
+}
+
+impl<S: Scheme> Eq for SigningKey<S> {}
 
 impl<S: Scheme> ZeroizeOnDrop for SigningKey<S> {}
 

@@ -30,14 +30,14 @@ mod verify;
 use mq_field::{Gf16, Gf256, Packing};
 
 use crate::scheme::{SIZES_FIT, Sealed, implement_scheme};
-use crate::{Item, Scheme};
+use crate::{CurrentScheme, Item};
 
 #[cfg(feature = "alloc")]
 pub use classic::ClassicVerifyingKey;
-use parameters::Parameters;
+pub(crate) use parameters::Parameters;
 
 /// A set of UOV. Its keys have classic forms too.
-pub trait UovScheme: Scheme<Family = Parameters> {}
+pub trait UovScheme: CurrentScheme<Family = Parameters> {}
 
 const GF16: Packing = Packing::of::<Gf16>();
 const GF256: Packing = Packing::of::<Gf256>();

@@ -47,7 +47,7 @@ impl<S: Scheme> VerifyingKey<S> {
         Self { compact, map: Arc::default(), scheme: PhantomData }
     }
 
-    fn map(&self) -> &PublicKey<S> {
+    pub(crate) fn map(&self) -> &PublicKey<S> {
         let prepare =
             || S::FAMILY.prepare_public(&self.compact).expect("our own key is well formed");
         self.map.get_or_init(|| Box::new(prepare()))

@@ -5,18 +5,7 @@ use mq_trapdoor::encoding::Decoder;
 use mq_trapdoor::{Element, Error as TrapdoorError};
 
 use super::paper::{Construction, MAX_VARIABLES, Paper, PaperScheme};
-use crate::{Error, Item};
-
-/// Why [`verify_streamed`] did not accept a signature.
-#[derive(Clone, Copy, Debug, Eq, PartialEq, thiserror::Error)]
-pub enum StreamError<E> {
-    /// The storage failed, or the key ended early.
-    #[error("the public key could not be read")]
-    Read(#[source] E),
-    /// The key or the signature was refused.
-    #[error(transparent)]
-    Refused(#[from] Error),
-}
+use crate::{Error, Item, StorageError};
 
 /// Verifies `signature` against a public key in slow storage, one coefficient of each equation at a time.
 ///
@@ -27,24 +16,24 @@ pub enum StreamError<E> {
 /// ```
 /// use std::io::Read;
 ///
-/// use mq_signatures::insecure::{EnTts20_28, verify_streamed};
+/// use mq_signatures::insecure::{EnTts20_28, verify_from_storage};
 /// use mq_signatures::signature::{Keypair, Signer};
 /// use mq_signatures::{Generate, SigningKey};
 ///
 /// let key = SigningKey::<EnTts20_28>::generate();
 /// let (mut file, signature) = (std::io::Cursor::new(key.verifying_key()), key.sign(b"hello"));
-/// verify_streamed::<EnTts20_28, _>(|next| file.read_exact(next), b"hello", signature.as_ref())?;
+/// verify_from_storage::<EnTts20_28, _>(|next| file.read_exact(next), b"hello", signature.as_ref())?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors
 ///
 /// Those of `read`, and those of [`verify`](crate::verify).
-pub fn verify_streamed<S: PaperScheme, E>(
+pub fn verify_from_storage<S: PaperScheme, E>(
     mut read: impl FnMut(&mut [u8]) -> Result<(), E>,
     message: &[u8],
     signature: &[u8],
-) -> Result<(), StreamError<E>> {
+) -> Result<(), StorageError<E>> {
     let set = S::FAMILY;
     set.sizes.check(Item::Signature, S::SIGNATURE_LEN, signature)?;
     set.with_vectors(|x, rest| {
@@ -56,7 +45,7 @@ pub fn verify_streamed<S: PaperScheme, E>(
             subtract_value::<_, _, MAX_VARIABLES>(set, &mut read, x, rest)
         };
         match subtracted {
-            Err(Interruption::Read(error)) => Err(StreamError::Read(error)),
+            Err(Interruption::Read(error)) => Err(StorageError::Read(error)),
             Err(Interruption::Key(error)) => Err(set.sizes.refusal(Item::PublicKey, error).into()),
             Ok(()) if rest.iter().all(|&element| element == Field::ZERO) => Ok(()),
             Ok(()) => Err(Error::InvalidSignature.into()),

@@ -14,6 +14,7 @@ use super::{Parameters, SIZES_FIT};
 use crate::Error;
 use crate::expand::with_p1_and_p2;
 use crate::signing_key::Prepared;
+use crate::stream::{Message, SignStream, VerifyStream};
 use crate::verifying_key::Verify;
 
 /// All of the key pair.
@@ -70,9 +71,21 @@ impl Prepared for SecretKey {
     }
 
     fn sign(&self, message: &[u8], randomizer: &[u8], signature: &mut [u8]) -> Result<(), Error> {
+        self.sign_stream(Message::Whole(message), randomizer, signature)
+    }
+}
+
+impl SignStream for SecretKey {
+    fn sign_stream(
+        &self,
+        message: Message<'_>,
+        randomizer: &[u8],
+        signature: &mut [u8],
+    ) -> Result<(), Error> {
         let (set, trapdoor) = (self.parameters, self.trapdoor());
         set.sign_with(
-            [self.seed(), message, randomizer],
+            message,
+            [self.seed(), randomizer],
             signature,
             &mut |oil_space| oil_space.copy_from_slice(self.oil_space()),
             &mut |points, finish| {
@@ -101,6 +114,12 @@ impl PublicKey {
 
 impl Verify for PublicKey {
     fn verify(&self, message: &[u8], signature: &[u8]) -> Result<(), Error> {
+        self.verify_stream(Message::Whole(message), signature)
+    }
+}
+
+impl VerifyStream for PublicKey {
+    fn verify_stream(&self, message: Message<'_>, signature: &[u8]) -> Result<(), Error> {
         self.parameters.verify_with(Public::Stored(&self.system), message, signature)
     }
 }

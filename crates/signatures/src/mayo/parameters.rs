@@ -8,6 +8,8 @@ use super::whip::Whipping;
 use crate::Error;
 use crate::expand::PublicSeed;
 use crate::scheme::{Family, Sizes};
+use crate::storage::{Reader, ReadsKeys};
+use crate::stream::Message;
 
 /// One row of the specification's table. The algorithms are its methods, and are compiled once.
 #[derive(Debug)]
@@ -46,6 +48,12 @@ impl Parameters {
     }
 }
 
+impl ReadsKeys for Parameters {
+    fn verify_from(&self, read: Reader<'_>, message: &[u8], signature: &[u8]) -> Result<(), Error> {
+        self.verify_read(read, Message::Whole(message), signature)
+    }
+}
+
 impl Family for Parameters {
     fn sizes(&self) -> &Sizes {
         &self.sizes
@@ -58,11 +66,11 @@ impl Family for Parameters {
         randomizer: &[u8],
         out: &mut [u8],
     ) -> Result<(), Error> {
-        self.sign_from_seed(seed, message, randomizer, out)
+        self.sign_from_seed(seed, Message::Whole(message), randomizer, out)
     }
 
     fn verify_once(&self, key: &[u8], message: &[u8], signature: &[u8]) -> Result<(), Error> {
-        self.verify_compact(key, message, signature)
+        self.verify_compact(key, Message::Whole(message), signature)
     }
 
     #[cfg(feature = "alloc")]

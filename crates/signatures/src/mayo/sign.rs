@@ -7,23 +7,29 @@ use mq_eval::Error as SizeError;
 use mq_eval::oil_vinegar::{Gram, Secret};
 use mq_field::add_packed_product;
 use mq_solver::{Outcome, solve_underdetermined};
+use shake::ExtendableOutput;
 
 use super::derive::{LinearTerm, hash};
 use super::{GF16, Parameters, SIZES_FIT};
 use crate::Error;
 use crate::expand::{PublicSeed, with_p1_and_p2};
+use crate::stream::Message;
 
 /// Is given the table of a try's vinegar values.
 type Finish<'a> = &'a mut dyn FnMut(Gram<'_>) -> Result<(), SizeError>;
 
+/// [`Gram::of_vinegar`], for one key.
+type Tabulate<'a> = &'a mut dyn FnMut(&[u8], Finish<'_>) -> Result<(), SizeError>;
+
 impl Parameters {
-    /// The signing loop. `write_oil_space` gives O, and `tabulate` is [`Gram::of_vinegar`] for the key.
+    /// The signing loop. `write_oil_space` gives O.
     pub(super) fn sign_with(
         &self,
-        [seed, message, randomizer]: [&[u8]; 3],
+        message: Message<'_>,
+        [seed, randomizer]: [&[u8]; 2],
         signature: &mut [u8],
         write_oil_space: &mut dyn FnMut(&mut [u8]),
-        tabulate: &mut dyn FnMut(&[u8], Finish<'_>) -> Result<(), SizeError>,
+        tabulate: Tabulate<'_>,
     ) -> Result<(), Error> {
         let (s, salt) = signature.split_at_mut(signature.len() - self.sizes.seed);
         let (vinegar, len) = (self.layer.vinegar(), self.layer.shape().entry_len());
@@ -32,7 +38,7 @@ impl Parameters {
 
         with_scratch(lens, |[digest, t, y, points, rho, x]| {
             write_oil_space(&mut points[u_len..]);
-            hash(&[message], &mut [digest]);
+            message.absorbed().finalize_xof_into(digest);
             hash(&[digest, randomizer, seed], &mut [salt]);
             let linear_term = LinearTerm::new(digest, salt, t);
             for counter in 0..=u8::MAX {
@@ -113,13 +119,14 @@ impl Parameters {
     pub(super) fn sign_from_seed(
         &self,
         seed: &[u8],
-        message: &[u8],
+        message: Message<'_>,
         randomizer: &[u8],
         signature: &mut [u8],
     ) -> Result<(), Error> {
         let public_seed = Cell::new(PublicSeed::default());
         self.sign_with(
-            [seed, message, randomizer],
+            message,
+            [seed, randomizer],
             signature,
             &mut |oil_space| public_seed.set(self.expand_seed(seed, oil_space)),
             &mut |points, finish| {

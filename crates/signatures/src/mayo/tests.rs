@@ -13,6 +13,7 @@ use crate::Error;
 use crate::expand::with_p1_and_p2;
 use crate::scheme::Sealed;
 use crate::signing_key::Prepared;
+use crate::stream::Message::Whole;
 use crate::verifying_key::Verify;
 
 fn model_of<const K: usize>(set: &Parameters, tail: [u8; 4], z: &[[u8; K]; K]) -> Mayo {
@@ -34,12 +35,12 @@ fn check(set: &'static Parameters, model: &Mayo, seed: &[u8], message: &[u8]) ->
         assert_eq!(**key.public_key(), keys.public_key);
         let mut signatures = [vec![0; expected.len()], vec![0; expected.len()]];
         key.sign(message, &randomizer, &mut signatures[0]).unwrap();
-        set.sign_from_seed(seed, message, &randomizer, &mut signatures[1]).unwrap();
+        set.sign_from_seed(seed, Whole(message), &randomizer, &mut signatures[1]).unwrap();
         assert_eq!(signatures, [expected; 2]);
 
         let public = PublicKey::new(set, &keys.public_key);
         for (message, verdict) in [(message, Ok(())), (b"another", another)] {
-            assert_eq!(set.verify_compact(&keys.public_key, message, expected), verdict);
+            assert_eq!(set.verify_compact(&keys.public_key, Whole(message), expected), verdict);
             assert_eq!(public.verify(message, expected), verdict);
         }
     });
@@ -109,7 +110,8 @@ fn singular_systems_give_a_valid_signature_or_an_error() {
     for singular_tries in [1, 255, 256] {
         let (mut signature, mut tries) = (vec![0; set.sizes.signature], 0);
         let result = set.sign_with(
-            [&seed, message, &seed],
+            Whole(message),
+            [&seed, &seed],
             &mut signature,
             &mut |oil_space| _ = set.expand_seed(&seed, oil_space),
             &mut |points, finish| {

@@ -13,8 +13,9 @@ use zeroize::Zeroizing;
 use super::{SIZES_FIT, UovScheme};
 use crate::expand::with_p1_and_p2;
 use crate::public_map::PublicMap;
+use crate::stream::{Message, VerifyStream};
 use crate::verifying_key::Verify;
-use crate::{BatchError, Error, Item, Signature, SigningKey, VerifyingKey};
+use crate::{BatchError, Error, Item, MessageStream, Signature, SigningKey, VerifyingKey};
 
 impl<S: UovScheme> SigningKey<S> {
     /// The secret key of the formats classic and pkc.
@@ -59,7 +60,7 @@ impl<S: UovScheme> VerifyingKey<S> {
 /// That format lacks the seed of the compact one, so this key cannot become a [`VerifyingKey`]. It
 /// verifies as fast, and its clones too share their memory.
 #[derive(Clone)]
-pub struct ClassicVerifyingKey<S: UovScheme>(Arc<PublicMap>, PhantomData<S>);
+pub struct ClassicVerifyingKey<S: UovScheme>(pub(crate) Arc<PublicMap>, PhantomData<S>);
 
 impl<S: UovScheme> ClassicVerifyingKey<S> {
     /// The classic public key.
@@ -67,6 +68,19 @@ impl<S: UovScheme> ClassicVerifyingKey<S> {
         let mut classic = vec![0; S::FAMILY.len(Item::ClassicPublicKey)];
         self.0.system.write_coefficients(&mut classic).expect(SIZES_FIT);
         classic
+    }
+
+    /// The same as [`VerifyingKey::verify_stream`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidSignature`].
+    pub fn verify_stream(
+        &self,
+        message: &MessageStream,
+        signature: &Signature<S>,
+    ) -> Result<(), Error> {
+        self.0.verify_stream(Message::Streamed(message), signature.as_ref())
     }
 
     /// The same as [`VerifyingKey::verify_batch`].
@@ -97,6 +111,14 @@ impl<S: UovScheme> Verifier<Signature<S>> for ClassicVerifyingKey<S> {
         Ok(self.0.verify(message, signature.as_ref())?)
     }
 }
+
+impl<S: UovScheme> PartialEq for ClassicVerifyingKey<S> {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_vec() == other.to_vec()
+    }
+}
+
+impl<S: UovScheme> Eq for ClassicVerifyingKey<S> {}
 
 impl<S: UovScheme> fmt::Debug for ClassicVerifyingKey<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -7,6 +7,7 @@ use shake::{ExtendableOutput, Shake256, Update, XofReader};
 
 use super::parameters::{Salt, Seed};
 use crate::expand::PublicSeed;
+use crate::stream::Message;
 
 /// SHAKE256(`sk_seed`) is `pk_seed` and then O. Fills as much of `oil_space` as there is.
 #[inline(never)]
@@ -22,8 +23,8 @@ pub(super) fn expand_seed(seed: &Seed, oil_space: &mut [u8]) -> PublicSeed {
 pub(super) struct SaltedMessage(Shake256);
 
 impl SaltedMessage {
-    pub(super) fn new(message: &[u8], salt: &Salt) -> Self {
-        Self(Shake256::default().chain(message).chain(salt))
+    pub(super) fn new(message: Message<'_>, salt: &Salt) -> Self {
+        Self(message.absorbed().chain(salt))
     }
 
     /// t = SHAKE256(M ‖ salt).

@@ -6,6 +6,8 @@ use mq_field::Packing;
 use super::SIZES_FIT;
 use crate::expand::PublicSeed;
 use crate::scheme::{Family, Sizes};
+use crate::storage::{Reader, ReadsKeys};
+use crate::stream::Message;
 use crate::{Error, Item};
 
 /// The specification's `sk_seed`.
@@ -59,6 +61,12 @@ impl Parameters {
     }
 }
 
+impl ReadsKeys for Parameters {
+    fn verify_from(&self, read: Reader<'_>, message: &[u8], signature: &[u8]) -> Result<(), Error> {
+        self.verify_read(read, Message::Whole(message), signature)
+    }
+}
+
 impl Family for Parameters {
     fn sizes(&self) -> &Sizes {
         &self.sizes
@@ -71,7 +79,7 @@ impl Family for Parameters {
         salt: &[u8],
         out: &mut [u8],
     ) -> Result<(), Error> {
-        self.sign_from_seed(sized(seed), message, sized(salt), out)
+        self.sign_from_seed(sized(seed), Message::Whole(message), sized(salt), out)
     }
 
     fn verify_once(
@@ -80,7 +88,7 @@ impl Family for Parameters {
         message: &[u8],
         signature: &[u8],
     ) -> Result<(), Error> {
-        self.verify_compact(public_key, message, signature)
+        self.verify_compact(public_key, Message::Whole(message), signature)
     }
 
     #[cfg(feature = "alloc")]

@@ -13,6 +13,7 @@ use super::parameters::{Parameters, Seed, sized};
 use super::sign::Try;
 use crate::expand::with_p1_and_p2;
 use crate::signing_key::Prepared;
+use crate::stream::{Message, SignStream};
 use crate::{Error, Item};
 
 /// All of the key pair.
@@ -73,6 +74,17 @@ impl Prepared for SecretKey {
     }
 
     fn sign(&self, message: &[u8], salt: &[u8], signature: &mut [u8]) -> Result<(), Error> {
+        self.sign_stream(Message::Whole(message), salt, signature)
+    }
+}
+
+impl SignStream for SecretKey {
+    fn sign_stream(
+        &self,
+        message: Message<'_>,
+        salt: &[u8],
+        signature: &mut [u8],
+    ) -> Result<(), Error> {
         let attempt = &mut |current: &mut Try<'_>| self.attempt(current);
         self.parameters.sign_with(self.secrets().0, message, sized(salt), signature, attempt)
     }

@@ -9,6 +9,7 @@ use super::derive::{SaltedMessage, expand_seed};
 use super::parameters::{Parameters, Salt, Seed};
 use crate::Error;
 use crate::expand::with_p1_and_p2;
+use crate::stream::Message;
 
 /// One try at finding an s with P(s) = t.
 pub(super) struct Try<'a> {
@@ -47,7 +48,7 @@ impl Parameters {
     pub(super) fn sign_with(
         &self,
         seed: &Seed,
-        message: &[u8],
+        message: Message<'_>,
         salt: &Salt,
         signature: &mut [u8],
         attempt: &mut dyn FnMut(&mut Try<'_>) -> Result<(), mq_eval::Error>,
@@ -76,7 +77,7 @@ impl Parameters {
     pub(crate) fn sign_from_seed(
         &self,
         seed: &Seed,
-        message: &[u8],
+        message: Message<'_>,
         salt: &Salt,
         signature: &mut [u8],
     ) -> Result<(), Error> {

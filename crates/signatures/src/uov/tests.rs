@@ -11,6 +11,7 @@ use super::secret_key::SecretKey;
 use super::{GF16, GF256, Parameters, UovIs};
 use crate::scheme::{Family, Sealed};
 use crate::signing_key::Prepared;
+use crate::stream::Message::Whole;
 use crate::verifying_key::Verify;
 use crate::{Error, Item};
 
@@ -34,10 +35,10 @@ proptest! {
 
             let mut signatures = [vec![0; expected.len()], vec![0; expected.len()]];
             key.sign(&message, &salt, &mut signatures[0]).unwrap();
-            parameters.sign_from_seed(&seed, &message, &salt, &mut signatures[1]).unwrap();
+            parameters.sign_from_seed(&seed, Whole(&message), &salt, &mut signatures[1]).unwrap();
             assert_eq!(signatures, [&expected[..]; 2]);
 
-            assert_eq!(parameters.verify_compact(key.public_key(), &message, &expected), Ok(()));
+            assert_eq!(parameters.verify_compact(key.public_key(), Whole(&message), &expected), Ok(()));
             assert_eq!(parameters.prepare_public(key.public_key()).unwrap().verify(&message, &expected), Ok(()));
         });
     }
@@ -53,18 +54,19 @@ fn singular_systems_give_a_valid_signature_or_an_error() {
     for singular_tries in [1, 255, 256] {
         let mut signature = vec![0; parameters.len(Item::Signature)];
         let mut tries = 0;
-        let result = parameters.sign_with(&seed, message, &salt, &mut signature, &mut |current| {
-            tries += 1;
-            if tries > singular_tries {
-                return key.attempt(current);
-            }
-            let zeros = mq_eval::oil_vinegar::Linearized {
-                columns: &[0; 64 * 32],
-                constant: &mut [0; 32],
-                spare: &mut [],
-            };
-            current.finish(zeros, &[])
-        });
+        let result =
+            parameters.sign_with(&seed, Whole(message), &salt, &mut signature, &mut |current| {
+                tries += 1;
+                if tries > singular_tries {
+                    return key.attempt(current);
+                }
+                let zeros = mq_eval::oil_vinegar::Linearized {
+                    columns: &[0; 64 * 32],
+                    constant: &mut [0; 32],
+                    spare: &mut [],
+                };
+                current.finish(zeros, &[])
+            });
         let expected = (singular_tries..256).find_map(|counter| {
             model.try_to_sign(message, &salt, counter as u8).map(|signature| (counter, signature))
         });

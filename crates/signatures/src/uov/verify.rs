@@ -7,12 +7,17 @@ use super::SIZES_FIT;
 use super::derive::SaltedMessage;
 use super::parameters::Parameters;
 use crate::Error;
-use crate::expand::with_p1_and_p2;
+use crate::expand::{PublicSeed, with_p1_and_p2};
+use crate::storage::Reader;
+use crate::stream::Message;
 #[cfg(feature = "alloc")]
-use crate::public_map::{ClaimReader, PublicMap};
+use crate::{
+    public_map::{ClaimReader, PublicMap},
+    stream::VerifyStream,
+};
 
 /// A signature claims that P(s) = t. Returns s, and writes t.
-fn read_claim<'a>(message: &[u8], signature: &'a [u8], t: &mut [u8]) -> &'a [u8] {
+fn read_claim<'a>(message: Message<'_>, signature: &'a [u8], t: &mut [u8]) -> &'a [u8] {
     let (s, salt) = signature.split_last_chunk().expect(SIZES_FIT);
     SaltedMessage::new(message, salt).target(t);
     s
@@ -31,17 +36,43 @@ impl Parameters {
     /// Verifies with P1 and P2 as they stream out of their seed.
     pub(super) fn verify_compact(
         &self,
-        public_key: &[u8],
-        message: &[u8],
+        key: &[u8],
+        message: Message<'_>,
+        signature: &[u8],
+    ) -> Result<(), Error> {
+        with_coefficients(key, |p| self.verify_in_passing(p, message, signature))
+    }
+
+    /// Does the same with a key that `read` gives piece by piece.
+    pub(super) fn verify_read(
+        &self,
+        read: Reader<'_>,
+        message: Message<'_>,
+        signature: &[u8],
+    ) -> Result<(), Error> {
+        let (mut public_seed, p3_start) = (PublicSeed::default(), self.layer.generated_len());
+        read(&mut public_seed);
+        with_p1_and_p2(&public_seed, |stream| {
+            let generator = &mut |position: usize, bytes: &mut [u8]| {
+                let (generated, stored) =
+                    bytes.split_at_mut(p3_start.saturating_sub(position).min(bytes.len()));
+                stream(position, generated);
+                read(stored);
+            };
+            self.verify_in_passing(Coefficients::generated(generator, &[]), message, signature)
+        })
+    }
+
+    fn verify_in_passing(
+        &self,
+        p: Coefficients<'_>,
+        message: Message<'_>,
         signature: &[u8],
     ) -> Result<(), Error> {
         let shape = self.layer.shape();
         let [t, value] = &mut [[0; MAX_UNKNOWNS]; 2];
         let s = read_claim(message, signature, &mut t[..shape.entry_len()]);
-        with_coefficients(public_key, |p| {
-            evaluate_streamed(shape, p, s, &mut value[..shape.entry_len()])
-        })
-        .expect(SIZES_FIT);
+        evaluate_streamed(shape, p, s, &mut value[..shape.entry_len()]).expect(SIZES_FIT);
         if value == t { Ok(()) } else { Err(Error::InvalidSignature) }
     }
 
@@ -53,8 +84,15 @@ impl Parameters {
 }
 
 #[cfg(feature = "alloc")]
+impl VerifyStream for PublicMap {
+    fn verify_stream(&self, message: Message<'_>, signature: &[u8]) -> Result<(), Error> {
+        self.check(|point, value| point.copy_from_slice(read_claim(message, signature, value)))
+    }
+}
+
+#[cfg(feature = "alloc")]
 impl ClaimReader for Parameters {
     fn read_claim(&self, message: &[u8], signature: &[u8], point: &mut [u8], value: &mut [u8]) {
-        point.copy_from_slice(read_claim(message, signature, value));
+        point.copy_from_slice(read_claim(Message::Whole(message), signature, value));
     }
 }

@@ -4,8 +4,10 @@ mod bad_input;
 #[path = "../common/mod.rs"]
 mod common;
 mod interface;
+mod key_files;
 mod known_answers;
 mod mayo;
 mod nist_rainbow;
 mod papers;
 mod placement;
+mod service;

@@ -11,7 +11,9 @@ use mq_signatures::insecure::mq_field::Field;
 use mq_signatures::insecure::trapdoor::layered::Attempt;
 use mq_signatures::insecure::*;
 use mq_signatures::signature::{Keypair, RandomizedSigner, SignatureEncoding, Signer, Verifier};
-use mq_signatures::{Error, Generate, Item, Scheme, Signature, SigningKey, VerifyingKey};
+use mq_signatures::{
+    Error, Generate, Item, Scheme, Signature, SigningKey, StorageError, VerifyingKey,
+};
 use mq_testing::model::{big_field, layered::Set};
 use mq_testing::{Replay, Stream, on_every_backend};
 use sha2::{Digest, Sha256};
@@ -179,8 +181,8 @@ fn a_signature_is_a_preimage<S: PaperScheme>() {
 fn streamed<S: PaperScheme>(
     key: &mut &[u8],
     signature: &[u8],
-) -> Result<(), StreamError<std::io::ErrorKind>> {
-    verify_streamed::<S, _>(
+) -> Result<(), StorageError<std::io::ErrorKind>> {
+    verify_from_storage::<S, _>(
         |next| key.read_exact(next).map_err(|error| error.kind()),
         b"abc",
         signature,
@@ -197,10 +199,10 @@ fn a_streamed_key_verifies_alike<S: PaperScheme>() {
         Err(Error::InvalidSignature.into())
     );
     let cut_short = streamed::<S>(&mut &public[..public.len() - 1], &signature);
-    assert_eq!(cut_short, Err(StreamError::Read(std::io::ErrorKind::UnexpectedEof)));
+    assert_eq!(cut_short, Err(StorageError::Read(std::io::ErrorKind::UnexpectedEof)));
     assert!(matches!(
         streamed::<S>(&mut &public[..], &signature[1..]),
-        Err(StreamError::Refused(Error::Length { .. }))
+        Err(StorageError::Refused(Error::Length { .. }))
     ));
 }
 

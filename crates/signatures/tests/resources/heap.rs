@@ -3,12 +3,19 @@
 use crate::common;
 
 use std::hint::black_box;
+use std::io::Read;
 
+use base64ct::{Base64, Encoding};
 use mq_signatures::insecure::mq_field::Field;
 use mq_signatures::insecure::{BigFieldScheme, LayeredPaperScheme, LongSigningKey, NistRainbow};
+use mq_signatures::key_file::KeyFile;
+use mq_signatures::pkcs8::{DecodePrivateKey, EncodePrivateKey, LineEnding};
 use mq_signatures::signature::{Keypair, RandomizedSigner, Signer, Verifier};
 use mq_signatures::uov::{ClassicVerifyingKey, UovIs, UovScheme};
-use mq_signatures::{Generate, Scheme, SigningKey, SysRng, VerifyingKey};
+use mq_signatures::{
+    CurrentScheme, Generate, MessageStream, Scheme, SigningKey, SysRng, VerifyingKey,
+    verify_from_storage,
+};
 use mq_testing::memory::{
     ALLOCATIONS, Inspector, LIVE_BYTES, Secrets, assert_none_freed, assert_none_on_the_stack,
 };
@@ -18,6 +25,7 @@ use shake::{ExtendableOutput, Shake256};
 
 common::test_sets!([uov, mayo, papers, custom]: one_use_needs_no_heap);
 common::test_sets!([uov]: prepared_keys_are_little_larger_than_classic_ones, no_uov_secret_is_left);
+common::test_sets!([uov, mayo]: streams_and_storage_need_no_heap, key_files_leave_no_secret);
 common::test_sets!([mayo]: no_mayo_secret_is_left);
 common::test_sets!([papers]: no_paper_secret_is_left);
 common::test_sets!([big_field]: no_big_field_secret_is_left);
@@ -38,6 +46,32 @@ fn one_use_needs_no_heap<S: Scheme>() {
         mq_signatures::verify::<S>(public.as_ref(), b"another", signature.as_ref()).unwrap_err();
         assert_eq!(ALLOCATIONS.get() == before, promised);
     });
+}
+
+fn streams_and_storage_need_no_heap<S: CurrentScheme>() {
+    let key = SigningKey::<S>::generate();
+    let (public, signature, before) = (key.verifying_key(), key.sign(MESSAGE), ALLOCATIONS.get());
+    let mut stream = MessageStream::new();
+    (0..1000).for_each(|_| stream.update([0; 1000]));
+    let mut storage = public.as_ref();
+    verify_from_storage::<S, _>(|next| storage.read_exact(next), MESSAGE, signature.as_ref())
+        .unwrap();
+    assert!(ALLOCATIONS.get() == before || cfg!(debug_assertions) && S::NAME == "uov-v");
+}
+
+/// The seed as bytes, and in each of the three ways in which Base64 can cut it.
+fn key_files_leave_no_secret<S: CurrentScheme>() {
+    let key = SigningKey::<S>::generate_from_rng(&mut Script(SEEDS));
+    let text = |start: usize| {
+        let mut text = [0; 16];
+        Base64::encode(&SEED[start..][..12], &mut text).map(drop).map(|()| text).unwrap()
+    };
+    let secrets = [*SEED.first_chunk().unwrap(), text(0), text(1), text(2)];
+    let pem = key.to_pkcs8_pem(LineEnding::LF).unwrap();
+    assert!(secrets.iter().any(|secret| pem.as_bytes().windows(16).any(|window| window == secret)));
+    assert_none_freed(&secrets, &|| drop(key.to_pkcs8_pem(LineEnding::CRLF)));
+    assert_none_freed(&secrets, &|| drop(SigningKey::<S>::from_pkcs8_pem(&pem).unwrap()));
+    assert_none_freed(&secrets, &|| drop(KeyFile::decode(pem.as_bytes()).unwrap()));
 }
 
 fn prepared_keys_are_little_larger_than_classic_ones<S: UovScheme>() {

@@ -3,17 +3,38 @@
 //! Frames depend on the optimisation level, so CI runs this in the profiles `unoptimized` and
 //! `release` too.
 
+use std::io::Read;
+
 use crate::common;
 
 use mq_signatures::insecure::*;
+use mq_signatures::key_file::KeyFile;
+use mq_signatures::pkcs8::{EncodePrivateKey, LineEnding};
 use mq_signatures::signature::{Keypair, Signer, Verifier};
 use mq_signatures::uov::{ClassicVerifyingKey, UovScheme};
-use mq_signatures::{Backend, Generate, Scheme, SigningKey, SysRng, VerifyingKey};
+use mq_signatures::{Backend, CurrentScheme, Generate, Scheme, SigningKey, SysRng, VerifyingKey};
 use mq_testing::Replay;
 use mq_testing::memory::{on_a_small_stack, stack_depth};
 
 common::test_every_set!(fits_a_small_stack);
 common::test_sets!([uov]: classic_keys_fit_a_small_stack);
+common::test_sets!([uov, mayo]: files_and_storage_fit_a_small_stack);
+
+fn files_and_storage_fit_a_small_stack<S: CurrentScheme>() {
+    let key = SigningKey::<S>::generate();
+    let (public, signature) = (key.verifying_key(), key.sign(b""));
+    for backend in Backend::available() {
+        let mut storage = public.as_ref();
+        let read = |next: &mut [u8]| storage.read_exact(next);
+        on_a_small_stack(backend, || {
+            mq_signatures::verify_from_storage::<S, _>(read, b"", signature.as_ref()).unwrap()
+        });
+    }
+    on_a_small_stack(Backend::active(), || {
+        let file = KeyFile::decode(key.to_pkcs8_pem(LineEnding::LF).unwrap().as_bytes());
+        file.unwrap().into_private().unwrap().sign(b"");
+    });
+}
 
 fn make_keys<S: Scheme>() {
     let key = SigningKey::<S>::generate();
@@ -71,7 +92,7 @@ fn entts_fits_a_sensor_node() {
             let read = |next: &mut [u8]| {
                 storage.split_off(..next.len()).map(|bytes| next.copy_from_slice(bytes)).ok_or(())
             };
-            assert!(verify_streamed::<S, _>(read, b"reading", signature.as_ref()).is_ok());
+            assert!(verify_from_storage::<S, _>(read, b"reading", signature.as_ref()).is_ok());
         });
         println!("{} takes {signing} bytes to sign and {verifying} to verify", S::NAME);
         assert!(signing < 2048 && verifying < 1024);
