@@ -12,7 +12,8 @@ thread_local! {
     pub static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
     /// The bytes that this thread has been given, less those that it has freed.
     pub static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
-    static WATCHED: Cell<Option<Secrets>> = const { Cell::new(None) };
+    /// On the heap, or each later `dealloc` would copy them to the stack, where another test looks for them.
+    static WATCHED: Cell<Option<&'static Secrets>> = const { Cell::new(None) };
     static FREED: Cell<[bool; 4]> = const { Cell::new([false; 4]) };
 }
 
@@ -38,7 +39,7 @@ unsafe impl GlobalAlloc for Inspector {
         if let Some(secrets) = WATCHED.get() {
             // SAFETY: the block is still allocated.
             let found =
-                search(unsafe { std::slice::from_raw_parts(block, layout.size()) }, &secrets);
+                search(unsafe { std::slice::from_raw_parts(block, layout.size()) }, secrets);
             FREED.set(std::array::from_fn(|i| FREED.get()[i] || found[i]));
         }
         // SAFETY: the caller's promise about `block`.
@@ -49,7 +50,7 @@ unsafe impl GlobalAlloc for Inspector {
 /// Requires that `operation` frees none of `secrets`, and that the [`Inspector`] would have seen them.
 pub fn assert_none_freed(secrets: &Secrets, operation: &dyn Fn()) {
     let freed_by = |operation: &dyn Fn()| {
-        WATCHED.set(Some(*secrets));
+        WATCHED.set(Some(Box::leak(Box::new(*secrets))));
         operation();
         WATCHED.set(None);
         FREED.take()
