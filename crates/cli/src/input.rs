@@ -1,9 +1,11 @@
 //! Reading messages, keys and signatures.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -29,7 +31,7 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 }
 
 /// The file, and its length if that is known.
-fn open(path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
+fn open(path: &Path) -> Result<(Box<dyn Read + Send>, Option<u64>)> {
     static STANDARD_INPUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);
     if is_standard(path) {
         // A second reader would take it for an empty file.
@@ -45,21 +47,37 @@ fn open(path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
 pub fn message(path: &Path) -> Result<MessageStream> {
     let read = || {
         let ((mut file, len), mut message) = (open(path)?, MessageStream::new());
-        let bar = match len {
-            Some(..LONG) => None,
-            Some(len) => {
-                Some((ProgressBar::new(len), "{wide_bar} {bytes} of {total_bytes}, {eta} left"))
-            }
-            None => Some((ProgressBar::no_length(), "{bytes} read, {bytes_per_sec}")),
+        let (bar, template) = match len {
+            Some(..LONG) => return Ok(io::copy(&mut file, &mut message).map(|_| message)?),
+            Some(len) => (ProgressBar::new(len), "{wide_bar} {bytes} of {total_bytes}, {eta} left"),
+            None => (ProgressBar::no_length(), "{bytes} read, {bytes_per_sec}"),
         };
-        if let Some((bar, template)) = bar {
-            let bar = bar.with_style(ProgressStyle::with_template(template)?);
-            file = Box::new(bar.with_finish(ProgressFinish::AndClear).wrap_read(file));
-        }
-        io::copy(&mut BufReader::with_capacity(1 << 17, file), &mut message)?;
+        let bar = bar.with_style(ProgressStyle::with_template(template)?);
+        read_ahead(bar.with_finish(ProgressFinish::AndClear).wrap_read(file), |piece| {
+            message.update(piece)
+        })?;
         anyhow::Ok(message)
     };
     read().with_context(|| name(path))
+}
+
+/// Reads on a second thread, since reading takes a tenth as long as hashing.
+fn read_ahead(mut file: impl Read + Send, mut consume: impl FnMut(&[u8])) -> io::Result<()> {
+    const PIECE: usize = 1 << 20;
+    let (sender, pieces) = mpsc::sync_channel(2);
+    thread::scope(|scope| {
+        let reader = thread::Builder::new().spawn_scoped(scope, move || {
+            loop {
+                let mut piece = Vec::with_capacity(PIECE);
+                let len = file.by_ref().take(PIECE as u64).read_to_end(&mut piece)?;
+                if sender.send(piece).is_err() || len < PIECE {
+                    return Ok(());
+                }
+            }
+        })?;
+        pieces.into_iter().for_each(|piece| consume(&piece));
+        reader.join().expect("reading does not panic")
+    })
 }
 
 /// Reads a file that may be secret, up to a byte more than any key has.

@@ -141,6 +141,12 @@ fn standard_input_serves_once() {
     folder.succeed("verify --key a.pub file --signature piped.sig");
     assert_eq!(folder.run("verify --key a.pub - --signature file.sig", b"abc").status, 0);
     assert_eq!(folder.run("verify --key a.pub - --signature file.sig", b"abd").status, 1);
+    for len in [1 << 20, (3 << 20) + 1] {
+        let long = Vec::from_iter((0..len).map(|i| (i % 251) as u8));
+        folder.write("long.sig", folder.run("sign --key a.key", &long).out);
+        folder.write("long", long);
+        folder.succeed("verify --key a.pub long");
+    }
     assert_eq!(folder.run("verify --key - file", &folder.read("a.pub")).status, 0);
     let outcome = folder.run("sign --key - -", &folder.read("a.key"));
     assert!(outcome.status == 2 && outcome.out.is_empty() && outcome.error.contains("only once"));

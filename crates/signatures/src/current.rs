@@ -5,7 +5,7 @@ use core::str::FromStr;
 
 use crate::Scheme;
 use crate::scheme::{Family, Sealed, Sizes};
-use crate::storage::ReadsKeys;
+use crate::storage::CompactKeys;
 
 /// Evaluates an expression in which `$set` is the type of the scheme `$id`. The first is for UOV.
 macro_rules! with_scheme {
@@ -36,11 +36,11 @@ pub trait CurrentScheme: Scheme<Family: CurrentFamily> {
 /// What the families of those have, and the others lack.
 #[cfg(feature = "alloc")]
 pub trait CurrentFamily:
-    ReadsKeys + Family<SecretKey: crate::stream::SignStream, PublicKey: crate::stream::VerifyStream>
+    CompactKeys + Family<SecretKey: crate::stream::SignStream, PublicKey: crate::stream::VerifyStream>
 {
 }
 #[cfg(not(feature = "alloc"))]
-pub trait CurrentFamily: ReadsKeys + Family {}
+pub trait CurrentFamily: CompactKeys + Family {}
 
 impl CurrentFamily for crate::uov::Parameters {}
 impl CurrentFamily for crate::mayo::Parameters {}

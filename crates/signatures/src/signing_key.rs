@@ -57,7 +57,7 @@ impl<S: Scheme> TryFrom<&[u8]> for SigningKey<S> {
 impl<S: Scheme> Keypair for SigningKey<S> {
     type VerifyingKey = VerifyingKey<S>;
 
-    /// Costs next to nothing: the key is prepared when it first verifies.
+    /// Costs next to nothing: the key is prepared when it verifies a second time.
     fn verifying_key(&self) -> VerifyingKey<S> {
         VerifyingKey::unprepared(Arc::clone(self.0.public_key()))
     }

@@ -1,6 +1,7 @@
 //! Verifying with a public key that is not in memory.
 
 use crate::scheme::Family;
+use crate::stream::Message;
 use crate::{CurrentScheme, Error, Item};
 
 /// Why a signature was not accepted with a key from storage.
@@ -17,8 +18,22 @@ pub enum StorageError<E> {
 /// Fills its argument with the next bytes of a key. If it fails, it is the caller who knows.
 pub type Reader<'a> = &'a mut dyn FnMut(&mut [u8]);
 
-pub trait ReadsKeys {
-    fn verify_from(&self, read: Reader<'_>, message: &[u8], signature: &[u8]) -> Result<(), Error>;
+/// How a family verifies without preparing a key.
+pub trait CompactKeys {
+    fn verify_compact(
+        &self,
+        key: &[u8],
+        message: Message<'_>,
+        signature: &[u8],
+    ) -> Result<(), Error>;
+
+    /// With a key that `read` gives piece by piece.
+    fn verify_read(
+        &self,
+        read: Reader<'_>,
+        message: Message<'_>,
+        signature: &[u8],
+    ) -> Result<(), Error>;
 }
 
 /// Does as [`verify`](crate::verify), with a compact public key that is read once and in order.
@@ -53,7 +68,7 @@ pub fn verify_from_storage<S: CurrentScheme, E>(
             storage = read(next);
         }
     };
-    let verdict = S::FAMILY.verify_from(read, message, signature);
+    let verdict = S::FAMILY.verify_read(read, Message::Whole(message), signature);
     storage.map_err(StorageError::Read)?;
     Ok(verdict?)
 }

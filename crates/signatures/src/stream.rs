@@ -82,6 +82,7 @@ mod keys {
     use rand_core::TryCryptoRng;
 
     use super::{Message, MessageStream};
+    use crate::storage::CompactKeys;
     use crate::{CurrentScheme, Error, Signature, SigningKey, VerifyingKey};
 
     /// A family's prepared secret key.
@@ -138,7 +139,18 @@ mod keys {
             message: &MessageStream,
             signature: &Signature<S>,
         ) -> Result<(), Error> {
-            self.map().verify_stream(Message::Streamed(message), signature.as_ref())
+            self.verify_message(Message::Streamed(message), signature.as_ref())
+        }
+
+        pub(crate) fn verify_message(
+            &self,
+            message: Message<'_>,
+            signature: &[u8],
+        ) -> Result<(), Error> {
+            match self.map_unless_first_use() {
+                Some(map) => map.verify_stream(message, signature),
+                None => S::FAMILY.verify_compact(self.as_ref(), message, signature),
+            }
         }
     }
 }

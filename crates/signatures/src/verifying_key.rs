@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
-use core::marker::PhantomData;
+use core::sync::atomic::{AtomicBool, Ordering};
 
 use once_cell::race::OnceBox;
 use signature::Verifier;
@@ -38,19 +38,30 @@ type PublicKey<S> = <<S as Sealed>::Family as Family>::PublicKey;
 #[derive(Clone)]
 pub struct VerifyingKey<S: Scheme> {
     compact: Arc<Vec<u8>>,
-    map: Arc<OnceBox<PublicKey<S>>>,
-    scheme: PhantomData<S>,
+    lazy: Arc<Lazy<PublicKey<S>>>,
+}
+
+struct Lazy<T> {
+    map: OnceBox<T>,
+    has_verified: AtomicBool,
 }
 
 impl<S: Scheme> VerifyingKey<S> {
+    /// `compact` must be well formed.
     pub(crate) fn unprepared(compact: Arc<Vec<u8>>) -> Self {
-        Self { compact, map: Arc::default(), scheme: PhantomData }
+        Self { compact, lazy: Arc::new(Lazy { map: OnceBox::new(), has_verified: false.into() }) }
     }
 
     pub(crate) fn map(&self) -> &PublicKey<S> {
-        let prepare =
-            || S::FAMILY.prepare_public(&self.compact).expect("our own key is well formed");
-        self.map.get_or_init(|| Box::new(prepare()))
+        let prepare = || S::FAMILY.prepare_public(&self.compact).expect("it is well formed");
+        self.lazy.map.get_or_init(|| Box::new(prepare()))
+    }
+
+    /// Preparing a key takes longer than using it once as it is, and many keys are used only once.
+    #[inline]
+    pub(crate) fn map_unless_first_use(&self) -> Option<&PublicKey<S>> {
+        let Lazy { map, has_verified } = &*self.lazy;
+        map.get().or_else(|| has_verified.swap(true, Ordering::Relaxed).then(|| self.map()))
     }
 
     /// The compact public key. `as_ref` gives the same bytes without a copy.
@@ -79,13 +90,19 @@ impl<S: Scheme> TryFrom<&[u8]> for VerifyingKey<S> {
     fn try_from(bytes: &[u8]) -> Result<Self, Error> {
         S::FAMILY.sizes().check(Item::PublicKey, S::PUBLIC_KEY_LEN, bytes)?;
         let map = OnceBox::with_value(Box::new(S::FAMILY.prepare_public(bytes)?));
-        Ok(Self { compact: Arc::new(bytes.to_vec()), map: Arc::new(map), scheme: PhantomData })
+        Ok(Self {
+            compact: Arc::new(bytes.to_vec()),
+            lazy: Arc::new(Lazy { map, has_verified: false.into() }),
+        })
     }
 }
 
 impl<S: Scheme> Verifier<Signature<S>> for VerifyingKey<S> {
     fn verify(&self, message: &[u8], signature: &Signature<S>) -> signature::Result<()> {
-        Ok(self.map().verify(message, signature.as_ref())?)
+        Ok(match self.map_unless_first_use() {
+            Some(map) => map.verify(message, signature.as_ref()),
+            None => S::FAMILY.verify_once(&self.compact, message, signature.as_ref()),
+        }?)
     }
 }
 

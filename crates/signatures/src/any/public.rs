@@ -22,7 +22,7 @@ type Pairs<'a> = &'a [(&'a [u8], &'a [u8])];
 
 trait Erased: Any + Send + Sync {
     fn bytes(&self) -> Cow<'_, [u8]>;
-    fn verifier(&self) -> &dyn VerifyStream;
+    fn verify_message(&self, message: Message<'_>, signature: &[u8]) -> Result<(), Error>;
     fn verify_pairs(&self, pairs: Pairs<'_>) -> Result<(), BatchError>;
 }
 
@@ -31,8 +31,8 @@ impl<S: CurrentScheme> Erased for VerifyingKey<S> {
         self.as_ref().into()
     }
 
-    fn verifier(&self) -> &dyn VerifyStream {
-        self.map()
+    fn verify_message(&self, message: Message<'_>, signature: &[u8]) -> Result<(), Error> {
+        self.verify_message(message, signature)
     }
 
     fn verify_pairs(&self, pairs: Pairs<'_>) -> Result<(), BatchError> {
@@ -45,8 +45,8 @@ impl<S: UovScheme> Erased for ClassicVerifyingKey<S> {
         self.to_vec().into()
     }
 
-    fn verifier(&self) -> &dyn VerifyStream {
-        &*self.0
+    fn verify_message(&self, message: Message<'_>, signature: &[u8]) -> Result<(), Error> {
+        self.0.verify_stream(message, signature)
     }
 
     fn verify_pairs(&self, pairs: Pairs<'_>) -> Result<(), BatchError> {
@@ -75,7 +75,7 @@ impl AnyVerifyingKey {
         classic.map_or_else(|| Self::from_compact(scheme, bytes), Ok)
     }
 
-    /// It is prepared when it first verifies.
+    /// It is prepared when it verifies a second time.
     pub(crate) fn from_compact(scheme: SchemeId, bytes: &[u8]) -> Result<Self, Error> {
         scheme.sizes().check(Item::PublicKey, scheme.public_key_len(), bytes)?;
         let bytes = Arc::new(bytes.to_vec());
@@ -117,7 +117,7 @@ impl AnyVerifyingKey {
 
     fn verify_message(&self, message: Message<'_>, signature: &AnySignature) -> Result<(), Error> {
         require(Item::Signature, self.scheme, signature.scheme)?;
-        self.key.verifier().verify_stream(message, signature.as_ref())
+        self.key.verify_message(message, signature.as_ref())
     }
 
     /// The same as [`VerifyingKey::verify_batch`]. A signature of another scheme is invalid.

@@ -111,9 +111,10 @@ impl KeyFile {
 fn decode_pem(file: &[u8]) -> Result<Zeroizing<Vec<u8>>, KeyFileError> {
     const NOT_BASE64: KeyFileError =
         KeyFileError::Text("it has characters that are not Base64, or some are missing");
-    let (text, is_all_text) =
-        file.utf8_chunks().next().map_or(("", true), |run| (run.valid(), run.invalid().is_empty()));
-    let unfinished = if is_all_text { KeyFileError::CutShort } else { NOT_BASE64 };
+    // What follows the block may be in any encoding.
+    let text = str::from_utf8(file)
+        .unwrap_or_else(|_| file.utf8_chunks().next().map_or("", |run| run.valid()));
+    let unfinished = if text.len() == file.len() { KeyFileError::CutShort } else { NOT_BASE64 };
     let (label, rest) = text[BEGIN.len()..].split_once("-----").ok_or(unfinished.clone())?;
     let (body, rest) = rest.split_once(END).ok_or(unfinished)?;
     if rest.contains(BEGIN) || body.contains(BEGIN) {
@@ -128,22 +129,30 @@ fn decode_pem(file: &[u8]) -> Result<Zeroizing<Vec<u8>>, KeyFileError> {
         return Err(KeyFileError::Text("its lines BEGIN and END differ"));
     }
 
-    // The block, with its body on one line. The text never grows, so it leaves no copy.
-    let mut trimmed = Zeroizing::new(String::with_capacity(body.len() + 100));
-    trimmed.extend([BEGIN, label, "-----\n"]);
-    trimmed.extend(body.split_whitespace());
-    trimmed.extend(["\n", END, label, "-----\n"]);
-    let mut bytes = Zeroizing::new(Vec::new());
-    if label == "PUBLIC KEY" {
-        *bytes = pem::parse(&*trimmed).map_err(|_| NOT_BASE64)?.into_contents();
-    } else {
-        // This decoder is slower, and takes constant time.
-        let decoder = der::pem::Decoder::new_detect_wrap(trimmed.as_bytes());
-        decoder
-            .and_then(|mut decoder| decoder.decode_to_end(&mut bytes).map(drop))
-            .map_err(|_| NOT_BASE64)?;
-    }
-    Ok(bytes)
+    if label == "PUBLIC KEY" { decode_public_body(body) } else { decode_private_body(body) }
+        .ok_or(NOT_BASE64)
+}
+
+/// `pem` takes what comes before the first blank line for headers. Given one header at the start, it neither
+/// mistakes a blank line further on for that, nor searches the whole key for one.
+fn decode_public_body(body: &str) -> Option<Zeroizing<Vec<u8>>> {
+    let block = pem::parse([BEGIN, "KEY-----\nHeader: none\n\n", body, END, "KEY-----"].concat());
+    Some(block.ok()?.into_contents().into())
+}
+
+/// This decoder takes constant time, and wants lines of one width. It gets one line.
+fn decode_private_body(body: &str) -> Option<Zeroizing<Vec<u8>>> {
+    // The text never grows, so it leaves no copy.
+    let (mut block, mut bytes) =
+        (Zeroizing::new(String::with_capacity(body.len() + 64)), Zeroizing::default());
+    block.extend(
+        [BEGIN, "KEY-----\n"]
+            .into_iter()
+            .chain(body.split_whitespace())
+            .chain(["\n", END, "KEY-----"]),
+    );
+    der::pem::Decoder::new_detect_wrap(block.as_bytes()).ok()?.decode_to_end(&mut bytes).ok()?;
+    Some(bytes)
 }
 
 /// A private key under a passphrase. Even its scheme is hidden.

@@ -8,7 +8,7 @@ use super::whip::Whipping;
 use crate::Error;
 use crate::expand::PublicSeed;
 use crate::scheme::{Family, Sizes};
-use crate::storage::{Reader, ReadsKeys};
+use crate::storage::CompactKeys;
 use crate::stream::Message;
 
 /// One row of the specification's table. The algorithms are its methods, and are compiled once.
@@ -45,12 +45,6 @@ impl Parameters {
             randomness: seed,
         };
         Self { sizes, layer, k: K, digest_len, whipping: Whipping::new(m, tail, exponents) }
-    }
-}
-
-impl ReadsKeys for Parameters {
-    fn verify_from(&self, read: Reader<'_>, message: &[u8], signature: &[u8]) -> Result<(), Error> {
-        self.verify_read(read, Message::Whole(message), signature)
     }
 }
 

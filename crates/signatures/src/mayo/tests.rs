@@ -13,6 +13,7 @@ use crate::Error;
 use crate::expand::with_p1_and_p2;
 use crate::scheme::Sealed;
 use crate::signing_key::Prepared;
+use crate::storage::CompactKeys;
 use crate::stream::Message::Whole;
 use crate::verifying_key::Verify;
 

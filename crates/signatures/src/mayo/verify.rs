@@ -9,7 +9,7 @@ use super::derive::{LinearTerm, MAX_DIGEST_LEN};
 use super::{Parameters, SIZES_FIT};
 use crate::Error;
 use crate::expand::with_p1_and_p2;
-use crate::storage::Reader;
+use crate::storage::{CompactKeys, Reader};
 use crate::stream::Message;
 
 impl Parameters {
@@ -32,9 +32,11 @@ impl Parameters {
         .expect(SIZES_FIT);
         if difference.iter().all(|&byte| byte == 0) { Ok(()) } else { Err(Error::InvalidSignature) }
     }
+}
 
+impl CompactKeys for Parameters {
     /// A key is so small that all of it is read first.
-    pub(super) fn verify_read(
+    fn verify_read(
         &self,
         read: Reader<'_>,
         message: Message<'_>,
@@ -48,7 +50,7 @@ impl Parameters {
     }
 
     /// Verifies with P1 and P2 as they stream out of their seed.
-    pub(super) fn verify_compact(
+    fn verify_compact(
         &self,
         public_key: &[u8],
         message: Message<'_>,

@@ -6,7 +6,7 @@ use mq_field::Packing;
 use super::SIZES_FIT;
 use crate::expand::PublicSeed;
 use crate::scheme::{Family, Sizes};
-use crate::storage::{Reader, ReadsKeys};
+use crate::storage::CompactKeys;
 use crate::stream::Message;
 use crate::{Error, Item};
 
@@ -58,12 +58,6 @@ impl Parameters {
     #[cfg(feature = "alloc")]
     pub(crate) fn check(&self, item: Item, bytes: &[u8]) -> Result<(), Error> {
         self.sizes.check(item, self.len(item), bytes)
-    }
-}
-
-impl ReadsKeys for Parameters {
-    fn verify_from(&self, read: Reader<'_>, message: &[u8], signature: &[u8]) -> Result<(), Error> {
-        self.verify_read(read, Message::Whole(message), signature)
     }
 }
 

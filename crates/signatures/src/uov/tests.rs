@@ -11,6 +11,7 @@ use super::secret_key::SecretKey;
 use super::{GF16, GF256, Parameters, UovIs};
 use crate::scheme::{Family, Sealed};
 use crate::signing_key::Prepared;
+use crate::storage::CompactKeys;
 use crate::stream::Message::Whole;
 use crate::verifying_key::Verify;
 use crate::{Error, Item};

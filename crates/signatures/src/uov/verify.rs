@@ -8,7 +8,7 @@ use super::derive::SaltedMessage;
 use super::parameters::Parameters;
 use crate::Error;
 use crate::expand::{PublicSeed, with_p1_and_p2};
-use crate::storage::Reader;
+use crate::storage::{CompactKeys, Reader};
 use crate::stream::Message;
 #[cfg(feature = "alloc")]
 use crate::{
@@ -32,9 +32,9 @@ pub(super) fn with_coefficients<T>(
     with_p1_and_p2(public_seed, |stream| work(Coefficients::generated(stream, p3)))
 }
 
-impl Parameters {
+impl CompactKeys for Parameters {
     /// Verifies with P1 and P2 as they stream out of their seed.
-    pub(super) fn verify_compact(
+    fn verify_compact(
         &self,
         key: &[u8],
         message: Message<'_>,
@@ -43,8 +43,7 @@ impl Parameters {
         with_coefficients(key, |p| self.verify_in_passing(p, message, signature))
     }
 
-    /// Does the same with a key that `read` gives piece by piece.
-    pub(super) fn verify_read(
+    fn verify_read(
         &self,
         read: Reader<'_>,
         message: Message<'_>,
@@ -62,7 +61,9 @@ impl Parameters {
             self.verify_in_passing(Coefficients::generated(generator, &[]), message, signature)
         })
     }
+}
 
+impl Parameters {
     fn verify_in_passing(
         &self,
         p: Coefficients<'_>,
