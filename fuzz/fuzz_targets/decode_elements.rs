@@ -3,7 +3,7 @@
 #![no_main]
 
 use mq_field::{Doubled, Field, Gf2, Gf2e32, Gf2k, Gf4, Gf31, Gf31Power, Gf128, Gfp, base31};
-use mq_testing::fields::{Gf16Squared, Sflash};
+use mq_testing::fields::{Gf16Squared, Gf128e37};
 
 /// `is_canonical` judges one byte of an encoding, given its position.
 fn element<F: Field>(input: &[u8], is_canonical: impl Fn(usize, u8) -> bool) {
@@ -42,7 +42,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     element::<Gfp<251>>(input, |_, byte| byte < 251);
     element::<Gf31Power<9>>(input, |_, byte| byte < 31);
     element::<Gf16Squared>(input, |_, byte| byte < 16);
-    element::<Sflash>(input, |_, byte| byte < 128);
+    element::<Gf128e37>(input, |_, byte| byte < 128);
 
     let digits = input.len() * 3 / 2;
     (digits.saturating_sub(2)..digits + 2).for_each(|len| vector(input, len));

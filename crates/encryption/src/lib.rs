@@ -23,7 +23,7 @@
 //! | `insecure` | The module of that name, which has all the sets |
 //! | `std` | The `MQ_BACKEND` environment variable |
 //! | `getrandom` | `generate_keypair` and `encapsulate`, which use the operating system's randomness |
-//! | `ssse3`, `avx2`, `avx2-gfni`, `avx512-gfni` | That back end, if the CPU has it at run time |
+//! | `ssse3`, `avx2`, `avx2-gfni`, `avx512-gfni`, `neon` | That back end, if the CPU has it at run time |
 
 #![no_std]
 #![forbid(unsafe_code)]

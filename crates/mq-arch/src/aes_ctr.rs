@@ -1,5 +1,9 @@
 //! AES-128 in counter mode.
 
+#[cfg(has_neon)]
+mod arm;
+#[cfg(any(target_arch = "x86_64", has_neon))]
+mod engine;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -19,8 +23,8 @@ type Unit = [u8; MAX_LANES];
 pub struct AesCtr {
     key: [u8; 16],
     iv: [u8; 16],
-    #[cfg(target_arch = "x86_64")]
-    fast: x86::Engine,
+    #[cfg(any(target_arch = "x86_64", has_neon))]
+    fast: engine::Engine,
 }
 
 impl AesCtr {
@@ -30,8 +34,8 @@ impl AesCtr {
         Self {
             key: *key,
             iv: *iv,
-            #[cfg(target_arch = "x86_64")]
-            fast: x86::Engine::UNSTARTED,
+            #[cfg(any(target_arch = "x86_64", has_neon))]
+            fast: engine::Engine::UNSTARTED,
         }
     }
 
@@ -57,7 +61,7 @@ impl AesCtr {
     /// Produces the stream from the start of the unit that holds `position`.
     fn generate(&mut self, position: u64, units: &mut [Unit]) {
         let first_block = (position / MAX_LANES as u64 * (MAX_LANES / 16) as u64) as u32;
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(any(target_arch = "x86_64", has_neon))]
         if self.fast.generate([&self.key, &self.iv], first_block, units.as_flattened_mut()) {
             return;
         }

@@ -25,23 +25,23 @@ pub struct Backend(pub(crate) Token);
 
 /// Declares the vector back ends from slowest to fastest, each named as its cargo feature.
 macro_rules! backends {
-    ($($name:literal on $arch:literal: $module:ident::$token:ident, $method:ident::$arithmetic:ident;)*) => {
+    ($($name:literal if $target:meta => $module:ident::$token:ident, $method:ident::$arithmetic:ident;)*) => {
         #[derive(Clone, Copy, Eq, PartialEq)]
         pub(crate) enum Token {
             Portable,
-            $(#[cfg(all(target_arch = $arch, feature = $name))]
+            $(#[cfg(all($target, feature = $name))]
             $token(crate::simd::$module::$token),)*
         }
 
         impl Backend {
-            /// The names of all back ends, whether or not they are available, slowest first.
-            pub(crate) const NAMES: &[&str] = &["portable", $($name),*];
+            /// The names of all back ends, slowest first, and whether each is for this processor.
+            pub(crate) const NAMES: &[(&str, bool)] = &[("portable", true), $(($name, cfg!($target))),*];
 
             /// The available back ends, from the portable one to the fastest.
             pub fn available() -> impl Iterator<Item = Self> {
                 let tokens = [
                     Portable::detect().map(|_| Token::Portable),
-                    $(#[cfg(all(target_arch = $arch, feature = $name))]
+                    $(#[cfg(all($target, feature = $name))]
                     crate::simd::$module::$token::detect().map(Token::$token),)*
                 ];
                 tokens.into_iter().flatten().map(Self)
@@ -51,7 +51,7 @@ macro_rules! backends {
             pub fn name(self) -> &'static str {
                 match self.0 {
                     Token::Portable => "portable",
-                    $(#[cfg(all(target_arch = $arch, feature = $name))]
+                    $(#[cfg(all($target, feature = $name))]
                     Token::$token(_) => $name,)*
                 }
             }
@@ -64,7 +64,7 @@ macro_rules! backends {
                 }
                 match self.0 {
                     Token::Portable => of::<Masks>(),
-                    $(#[cfg(all(target_arch = $arch, feature = $name))]
+                    $(#[cfg(all($target, feature = $name))]
                     Token::$token(_) => {
                         of::<crate::arithmetic::$method::$arithmetic<crate::simd::$module::$token>>()
                     })*
@@ -80,7 +80,7 @@ macro_rules! backends {
                 match (self.0, field) {
                     (_, SmallField::Prime(field)) => self.run_prime(field, kernel),
                     (Token::Portable, SmallField::Binary(field)) => run(Masks(field), kernel),
-                    $(#[cfg(all(target_arch = $arch, feature = $name))]
+                    $(#[cfg(all($target, feature = $name))]
                     (Token::$token(token), SmallField::Binary(field)) => {
                         crate::arithmetic::$method::$arithmetic::run(token, field, kernel)
                     })*
@@ -93,7 +93,7 @@ macro_rules! backends {
                 assert_eq!(field.bits(), 4);
                 match self.0 {
                     Token::Portable => run(Masks(field), kernel),
-                    $(#[cfg(all(target_arch = $arch, feature = $name))]
+                    $(#[cfg(all($target, feature = $name))]
                     Token::$token(token) => {
                         crate::arithmetic::$method::$arithmetic::run_nibbles(token, field, kernel)
                     })*
@@ -105,7 +105,7 @@ macro_rules! backends {
             pub fn run_prime<K: Kernel>(self, field: &'static PrimeField, kernel: K) -> K::Output {
                 match self.0 {
                     Token::Portable => run(Prime::new(Portable, field), kernel),
-                    $(#[cfg(all(target_arch = $arch, feature = $name))]
+                    $(#[cfg(all($target, feature = $name))]
                     Token::$token(token) => {
                         run(Prime::new(crate::arithmetic::$method::$arithmetic::integer_lanes(token), field), kernel)
                     })*
@@ -116,10 +116,11 @@ macro_rules! backends {
 }
 
 backends! {
-    "ssse3" on "x86_64": ssse3::Ssse3, shuffle::Shuffle;
-    "avx2" on "x86_64": avx2::Avx2, shuffle::Shuffle;
-    "avx2-gfni" on "x86_64": avx2::Avx2Gfni, gfni::Gfni;
-    "avx512-gfni" on "x86_64": avx512::Avx512Gfni, gfni::Gfni;
+    "ssse3" if target_arch = "x86_64" => ssse3::Ssse3, shuffle::Shuffle;
+    "avx2" if target_arch = "x86_64" => avx2::Avx2, shuffle::Shuffle;
+    "avx2-gfni" if target_arch = "x86_64" => avx2::Avx2Gfni, gfni::Gfni;
+    "avx512-gfni" if target_arch = "x86_64" => avx512::Avx512Gfni, gfni::Gfni;
+    "neon" if has_neon => neon::Neon, shuffle::Shuffle;
 }
 
 impl Backend {

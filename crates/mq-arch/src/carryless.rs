@@ -27,11 +27,11 @@ pub trait CarrylessKernel {
 /// Runs `kernel` with the CPU's instruction, unless it has none or the portable back end is active.
 #[inline]
 pub fn run_carryless<K: CarrylessKernel>(kernel: K) -> K::Output {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", has_neon))]
     {
         use crate::{Backend, simd::Proof};
         if let Some(token) =
-            x86::Pclmul::detect().filter(|_| Backend::active() != Backend::PORTABLE)
+            hardware::Multiplier::detect().filter(|_| Backend::active() != Backend::PORTABLE)
         {
             return token.enter(
                 #[inline(always)]
@@ -72,17 +72,17 @@ impl Carryless for IntegerProducts {
 }
 
 #[cfg(target_arch = "x86_64")]
-mod x86 {
+mod hardware {
     use core::arch::x86_64::*;
 
     use crate::simd::{intrinsics, token};
 
     token! {
         /// Proof of carry-less multiplication.
-        Pclmul: "pclmulqdq", "sse4.1"
+        Multiplier: "pclmulqdq", "sse4.1"
     }
 
-    impl super::Carryless for Pclmul {
+    impl super::Carryless for Multiplier {
         type Sum = __m128i;
 
         intrinsics! {
@@ -92,6 +92,37 @@ mod x86 {
             fn mul_add(self, sum: &mut __m128i, a: u64, b: u64) -> () {
                 let (a, b) = (_mm_cvtsi64_si128(a as i64), _mm_cvtsi64_si128(b as i64));
                 *sum = _mm_xor_si128(*sum, _mm_clmulepi64_si128::<0>(a, b));
+            }
+        }
+    }
+}
+
+#[cfg(has_neon)]
+mod hardware {
+    use core::arch::aarch64::*;
+
+    use crate::simd::{intrinsics, token};
+
+    token! {
+        /// Proof of carry-less multiplication, which Rust counts as part of AES.
+        Multiplier: "aes"
+    }
+
+    #[inline]
+    #[target_feature(enable = "aes")]
+    fn product(a: u64, b: u64) -> uint8x16_t {
+        vreinterpretq_u8_p128(vmull_p64(a, b))
+    }
+
+    impl super::Carryless for Multiplier {
+        type Sum = uint8x16_t;
+
+        intrinsics! {
+            fn empty_sum(self) -> uint8x16_t { vdupq_n_u8(0) }
+            fn total(self, sum: uint8x16_t) -> u128 { bytemuck::cast(sum) }
+
+            fn mul_add(self, sum: &mut uint8x16_t, a: u64, b: u64) -> () {
+                *sum = veorq_u8(*sum, product(a, b));
             }
         }
     }

@@ -62,7 +62,7 @@ pub use arithmetic::prime::PrimeField;
 pub use arithmetic::words::WordField;
 pub use arithmetic::{Arithmetic, Kernel, ProductKernel, Products, Vector};
 pub use backend::{Backend, SmallField};
-pub use barrier::opaque;
+pub use barrier::{declassify, opaque};
 pub use byte_field::{ByteField, transpose_bits};
 pub use carryless::{Carryless, CarrylessKernel, run_carryless};
 pub use scratch::{

@@ -78,13 +78,14 @@ impl Backend {
         if cap.is_empty() {
             return Ok(Self::fastest());
         }
-        // The Arm cap allows none of the x86 back ends.
-        if cap.eq_ignore_ascii_case(b"neon") {
-            return Ok(Self::PORTABLE);
-        }
-        let is_cap = |name: &&str| cap.eq_ignore_ascii_case(name.as_bytes());
-        let allowed = &Self::NAMES[..=Self::NAMES.iter().position(is_cap).ok_or(UnknownBackend)?];
-        let fastest = Self::available().filter(|backend| allowed.contains(&backend.name())).last();
+        let place =
+            Self::NAMES.iter().position(|(name, _)| cap.eq_ignore_ascii_case(name.as_bytes()));
+        let allowed = match Self::NAMES.split_at(place.ok_or(UnknownBackend)? + 1).0 {
+            [.., (_, false)] => return Ok(Self::PORTABLE),
+            names => names,
+        };
+        let fastest =
+            Self::available().filter(|backend| allowed.contains(&(backend.name(), true))).last();
         Ok(fastest.unwrap_or(Self::PORTABLE))
     }
 }
@@ -100,9 +101,10 @@ mod tests {
             let as_typed = std::format!(" {}\r\n", backend.name().to_uppercase());
             assert_eq!(Backend::capped(as_typed.as_bytes()), Ok(backend));
         }
-        assert_eq!(Backend::capped(b"avx512-gfni"), Ok(Backend::fastest()));
+        let best = |is_ours| Ok(if is_ours { Backend::fastest() } else { Backend::PORTABLE });
+        assert_eq!(Backend::capped(b"avx512-gfni"), best(cfg!(target_arch = "x86_64")));
         assert_eq!(Backend::capped(b""), Ok(Backend::fastest()));
-        assert_eq!(Backend::capped(b"neon"), Ok(Backend::PORTABLE));
+        assert_eq!(Backend::capped(b"neon"), best(cfg!(has_neon)));
         assert_eq!(Backend::capped(b"avx3"), Err(UnknownBackend));
     }
 

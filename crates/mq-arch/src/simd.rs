@@ -7,7 +7,7 @@ mod portable;
 pub(crate) use portable::Portable;
 
 /// Implements methods whose bodies are intrinsics that the token `self` vouches for.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", has_neon))]
 macro_rules! intrinsics {
     ($(fn $name:ident $(<const $n:ident: usize>)? ($($arguments:tt)*) -> $output:ty $body:block)*) => {
         $(// Inlined without optimisation, these would double the stack frames of the kernels.
@@ -20,7 +20,7 @@ macro_rules! intrinsics {
         })*
     };
 }
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", has_neon))]
 pub(crate) use intrinsics;
 
 /// Implements `IntegerLanes`, which is the same instructions at every width.
@@ -45,7 +45,7 @@ macro_rules! integer_lanes {
                 fn add_bytes(self, a: $v, b: $v) -> $v { $add(a, b) }
                 fn sub_bytes(self, a: $v, b: $v) -> $v { $sub(a, b) }
                 fn subtract_if_possible(self, a: $v, b: $v) -> $v { $min(a, $sub(a, b)) }
-                fn dot_pairs(self, a: $v, b: $v) -> $v { $dot(a, b) }
+                fn wide_products(self, a: $v, factor: [$v; 2]) -> [$v; 2] { [$dot(a, factor[0]), $dot(a, factor[1])] }
                 fn add_pairs(self, a: $v, b: $v) -> $v { $add_pairs(a, b) }
                 fn low_products(self, a: $v, b: $v) -> $v { $low(a, b) }
                 fn high_products(self, a: $v, b: $v) -> $v { high_products(a, b) }
@@ -64,7 +64,7 @@ pub(crate) trait Proof: Copy {
 }
 
 /// Declares a token, with the one list of CPU features that it both checks and enables.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", has_neon))]
 macro_rules! token {
     ($(#[$doc:meta])* $name:ident: $($feature:tt),+) => {
         $(#[$doc])*
@@ -90,13 +90,15 @@ macro_rules! token {
         }
     };
 }
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", has_neon))]
 pub(crate) use token;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
+#[cfg(has_neon)]
+pub(crate) mod neon;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod ssse3;
 

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use mq_arch::{MAX_LANES, with_scratch};
+use mq_arch::{MAX_LANES, Secrecy};
 use mq_field::Error;
 
 /// Given a position in a stream and a buffer, fills the buffer with the bytes from there on.
@@ -37,6 +37,19 @@ impl<'a> Coefficients<'a> {
         entry_len: usize,
         consume: &mut dyn FnMut(&[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        self.for_each_chunk_of(CHUNK, Secrecy::Secret, len, entry_len, consume)
+    }
+
+    /// Does the same, and asks the generator for at `most` so many bytes or one entry.
+    #[inline]
+    pub(crate) fn for_each_chunk_of(
+        self,
+        most: usize,
+        secrecy: Secrecy,
+        len: usize,
+        entry_len: usize,
+        consume: &mut dyn FnMut(&[u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         const WHAT: &str = "the stored coefficients";
         let Some(generator) = self.generator.filter(|_| self.stored.len() < len) else {
             Error::check_length(WHAT, len, self.stored)?;
@@ -46,9 +59,9 @@ impl<'a> Coefficients<'a> {
 
         // Generators are fastest on whole vectors, so a chunk is whole vectors too if that fits.
         let aligned = entry_len * (MAX_LANES >> entry_len.trailing_zeros().min(MAX_LANES.ilog2()));
-        let unit = if aligned <= CHUNK { aligned } else { entry_len };
+        let unit = if aligned <= most { aligned } else { entry_len };
         let generated = len - self.stored.len();
-        with_scratch([generated.min(unit * (CHUNK / unit).max(1))], |[buffer]| {
+        secrecy.with_scratch([generated.min(unit * (most / unit).max(1))], |[buffer]| {
             // The short chunk comes first, so that the others can be whole rows of the last block.
             let (mut position, mut chunk_len) = (0, generated % buffer.len() / unit * unit);
             while position < generated {

@@ -43,6 +43,7 @@ macro_rules! const_try {
     };
 }
 
+mod buckets;
 mod coefficients;
 mod monomial;
 pub mod oil_vinegar;
@@ -57,6 +58,7 @@ mod system;
 #[cfg(feature = "alloc")]
 pub mod xl;
 
+pub use buckets::evaluate_streamed_vartime;
 pub use coefficients::{Coefficients, Generator};
 pub use monomial::Monomial;
 pub use mq_field::Error;

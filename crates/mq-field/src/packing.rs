@@ -164,6 +164,19 @@ impl Packing {
         }
     }
 
+    /// Multiplies a short `vector` by `scalar`, a byte at a time and with no working memory. Both must be public.
+    #[inline]
+    pub fn scale_vartime(self, scalar: u8, vector: &mut [u8]) {
+        vector.iter_mut().for_each(|byte| {
+            *byte = match self.0 {
+                SmallField::Binary(field) => field.scale(*byte, scalar),
+                SmallField::Prime(field) => {
+                    (u16::from(*byte) * u16::from(scalar) % u16::from(field.order())) as u8
+                }
+            }
+        });
+    }
+
     /// Runs `kernel` over this field. See [`Backend::run`].
     #[inline]
     pub fn run<K: Kernel>(self, backend: Backend, kernel: K) -> K::Output {

@@ -30,7 +30,7 @@
 //! | `alloc` | yes | The prepared keys |
 //! | `std` | yes | `alloc`, `io::Write`, and the `MQ_BACKEND` environment variable: see [`Backend::active`] |
 //! | `getrandom` | yes | `generate` and `Signer`, which use the operating system's randomness |
-//! | `ssse3`, `avx2`, `avx2-gfni`, `avx512-gfni` | yes | That back end, if the CPU has it at run time |
+//! | `ssse3`, `avx2`, `avx2-gfni`, `avx512-gfni`, `neon` | yes | That back end, if the CPU has it at run time |
 //! | `pkcs8` | | Keys in DER, through the traits of that crate |
 //! | `pem` | | Those in PEM too, and the module `key_file`, which reads any key file |
 //! | `encryption` | | Private keys under a passphrase |

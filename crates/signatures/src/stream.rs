@@ -57,7 +57,6 @@ impl fmt::Debug for MessageStream {
 
 /// A message in either form.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "alloc"), expect(dead_code))]
 pub enum Message<'a> {
     Whole(&'a [u8]),
     Streamed(&'a MessageStream),

@@ -9,7 +9,9 @@
 //! which divides row q by p and clears the rest of c. At the end, unknown c is in the right-hand
 //! side, in the lane of column c's pivot. A column without one takes a step of zeros, and its unknown is 0.
 
-use mq_arch::{Arithmetic, Backend, Kernel, MAX_LANES, Simd, Vector, opaque, with_scratch_in};
+use mq_arch::{
+    Arithmetic, Backend, Kernel, MAX_LANES, Simd, Vector, declassify, opaque, with_scratch_in,
+};
 use mq_field::kernels::load_padded;
 use mq_field::{Error, Packing};
 
@@ -125,7 +127,6 @@ fn solve(
 
     with_scratch_in(spare, [lanes_len(packing, equations, unknowns + count)], |[lanes]| {
         let job = Solve { packing, equations, unknowns, count, columns, targets, solutions, lanes };
-        // Whether the equations are independent becomes public: the caller acts on it.
         Ok(packing.run(Backend::active(), job))
     })
 }
@@ -236,7 +237,8 @@ impl Solve<'_> {
                 || apply_step(a, &step, lane, later),
             );
         }
-        if rows.iter().fold(0, |any, word| any | word) != 0 {
+        // The caller acts on whether a row is left, and so that becomes public.
+        if declassify(u64::from(rows.iter().fold(0, |any, word| any | word) != 0)) == 1 {
             return Outcome::Singular;
         }
         let x = &mut [0; MAX_UNKNOWNS][..unknowns];

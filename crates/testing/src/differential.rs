@@ -5,7 +5,7 @@
 pub mod typed;
 
 use mq_eval::oil_vinegar::{Differential, Layer, Linearized, Trapdoor};
-use mq_eval::{Coefficients, Shape, System, evaluate_streamed};
+use mq_eval::{Coefficients, Shape, System, evaluate_streamed, evaluate_streamed_vartime};
 use mq_field::{Gf2k, Gf16, Gf256, Packing};
 use mq_solver::Outcome;
 
@@ -73,15 +73,22 @@ pub fn system(
         for (point, expected) in
             points.chunks(shape.point_len()).zip(expected.chunks(shape.entry_len())).take(2)
         {
-            let [mut one, mut stored, mut generated] =
-                [(); 3].map(|()| vec![0xff; shape.entry_len()]);
+            let [mut one, mut stored, mut generated, mut public] =
+                [(); 4].map(|()| vec![0xff; shape.entry_len()]);
             system.evaluate(point, &mut one).unwrap();
             evaluate_streamed(shape, Coefficients::stored(&coefficients), point, &mut stored)
                 .unwrap();
             let stream = &mut generator(&coefficients);
             evaluate_streamed(shape, Coefficients::generated(stream, last), point, &mut generated)
                 .unwrap();
-            assert_eq!([one, stored, generated], [expected; 3]);
+            evaluate_streamed_vartime(
+                shape,
+                Coefficients::generated(stream, last),
+                point,
+                &mut public,
+            )
+            .unwrap();
+            assert_eq!([one, stored, generated, public], [expected; 4]);
         }
     });
 }

@@ -1,7 +1,7 @@
 //! Small prime fields, with lazy reduction.
 //!
-//! An element is a byte below p ≤ 127. A sum has 16 bits for each, in two vectors: one for the even
-//! lanes and one for the odd. The bounds are:
+//! An element is a byte below p ≤ 127. A sum has 16 bits for each, in two vectors: its *halves*, which
+//! on most back ends are the even lanes and the odd. The bounds are:
 //!
 //! | Value | At most |
 //! |---|---|
@@ -74,8 +74,29 @@ pub(crate) trait IntegerLanes: Simd + Proof {
     /// a − b in the lanes where that is not negative, and a in the others. They differ by less than 128.
     fn subtract_if_possible(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
-    /// In each pair, the sum of the products of its lanes. Those of `b` are below 128, and one is 0.
-    fn dot_pairs(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The halves of the products of `a` with a factor, which is below 128.
+    fn wide_products(self, a: Self::Vector, factor: [Self::Vector; 2]) -> [Self::Vector; 2];
+
+    /// The value that fills `splat`, as a factor: alone in the even lanes, and alone in the odd ones.
+    #[inline(always)]
+    fn factor_of_splat(self, splat: Self::Vector) -> [Self::Vector; 2] {
+        [
+            self.and(splat, self.splat_quad(0x007f_007f)),
+            self.and(splat, self.splat_quad(0x7f00_7f00)),
+        ]
+    }
+
+    /// The same of a prepared scalar.
+    #[inline(always)]
+    fn factor_of_scalar(self, &[even, odd]: &[u32; 2]) -> [Self::Vector; 2] {
+        [self.splat_quad(even), self.splat_quad(odd)]
+    }
+
+    /// The lanes of two halves whose numbers are below 256.
+    #[inline(always)]
+    fn narrow(self, [even, odd]: [Self::Vector; 2]) -> Self::Vector {
+        self.xor(even, self.low_products(odd, self.splat_quad(0x0100_0100)))
+    }
 
     fn add_pairs(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
@@ -164,9 +185,8 @@ impl<S: IntegerLanes> Products for Prime<S> {
     #[inline(always)]
     fn mul_add(self, sum: &mut [S::Vector; 2], operand: &S::Vector, scalar: &[u32; 2]) {
         let simd = self.simd;
-        for (half, &quad) in sum.iter_mut().zip(scalar) {
-            *half = simd.add_pairs(*half, simd.dot_pairs(*operand, simd.splat_quad(quad)));
-        }
+        let products = simd.wide_products(*operand, simd.factor_of_scalar(scalar));
+        *sum = [simd.add_pairs(sum[0], products[0]), simd.add_pairs(sum[1], products[1])];
     }
 
     #[inline(always)]
@@ -181,14 +201,12 @@ impl<S: IntegerLanes> Products for Prime<S> {
     }
 
     #[inline(always)]
-    fn reduce(self, &[even, odd]: &[S::Vector; 2]) -> S::Vector {
-        let raised = self.simd.low_products(self.fold(odd), self.splat_pair(0x100));
-        self.canonical(self.simd.xor(self.fold(even), raised))
+    fn reduce(self, sum: &[S::Vector; 2]) -> S::Vector {
+        self.canonical(self.simd.narrow([self.fold(sum[0]), self.fold(sum[1])]))
     }
 }
 
 impl<S: IntegerLanes> Arithmetic for Prime<S> {
-    /// The value in the even lanes, and in the odd ones.
     type Factor = [S::Vector; 2];
 
     #[inline(always)]
@@ -199,15 +217,12 @@ impl<S: IntegerLanes> Arithmetic for Prime<S> {
 
     #[inline(always)]
     fn factor(self, splat: S::Vector) -> [S::Vector; 2] {
-        [
-            self.simd.and(splat, self.splat_pair(0x007f)),
-            self.simd.and(splat, self.splat_pair(0x7f00)),
-        ]
+        self.simd.factor_of_splat(splat)
     }
 
     #[inline(always)]
-    fn scale_lanes(self, &operand: &S::Vector, &[even, odd]: &[S::Vector; 2]) -> S::Vector {
-        self.reduce(&[self.simd.dot_pairs(operand, even), self.simd.dot_pairs(operand, odd)])
+    fn scale_lanes(self, &operand: &S::Vector, &factor: &[S::Vector; 2]) -> S::Vector {
+        self.reduce(&self.simd.wide_products(operand, factor))
     }
 
     #[inline(always)]

@@ -17,7 +17,7 @@ pub(crate) trait ByteShuffle: IntegerLanes {
     /// Makes two tables of the first 32 bytes of `tables`.
     fn split_tables(self, tables: [Self::Vector; 2]) -> [Self::Vector; 2];
 
-    /// For each index, 0 if its top bit is set and otherwise the entry that its low nibble names.
+    /// For each index, its entry if it is below 16, and 0 if its top bit is set. Others are unspecified.
     fn shuffle(self, table: Self::Vector, indices: Self::Vector) -> Self::Vector;
 
     /// The sum of each pair of lanes, or 255 if that is less.
@@ -47,7 +47,7 @@ const DEALS: &[[[u8; 32]; 4]; 8] = &{
     deals
 };
 
-/// The arithmetic of the SSSE3 and AVX2 back ends. GF(16) has shortcuts, in loops too tight to test
+/// The arithmetic of the SSSE3, AVX2 and NEON back ends. GF(16) has shortcuts, in loops too tight to test
 /// for it, so it is a type of its own.
 #[derive(Clone, Copy)]
 pub(crate) struct Shuffle<S, const GF16: bool = false>(S, &'static ByteField);

@@ -138,8 +138,11 @@ impl IntegerLanes for Portable {
     }
 
     #[inline]
-    fn dot_pairs(self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
-        zip_pairs(a, b, |a, b| ((a & 0xff) * (b & 0xff)).wrapping_add((a >> 8) * (b >> 8)))
+    fn wide_products(self, a: [u64; 2], [even, odd]: [[u64; 2]; 2]) -> [[u64; 2]; 2] {
+        [
+            zip_pairs(a, even, |a, b| (a & 0xff) * (b & 0xff)),
+            zip_pairs(a, odd, |a, b| (a >> 8) * (b >> 8)),
+        ]
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use core::cell::Cell;
 
-use mq_arch::{Secrecy, opaque, with_scratch};
+use mq_arch::{Secrecy, declassify, with_scratch};
 use mq_eval::Error as SizeError;
 use mq_eval::oil_vinegar::{Gram, Secret};
 use mq_field::add_packed_product;
@@ -95,7 +95,8 @@ impl Parameters {
     ) -> Result<bool, SizeError> {
         let (vinegar, oil) = (self.layer.vinegar(), self.layer.oil());
         let (u, oil_space) = points.split_at_mut(self.k * vinegar.point_len());
-        if opaque(u.iter().fold(0, |any, byte| any | byte).into()) == 0 {
+        // Without a fault, this is never so and reveals nothing.
+        if declassify(u64::from(u.iter().fold(0, |any, byte| any | byte) == 0)) == 1 {
             return Ok(false);
         }
         with_scratch([self.unknowns(), self.k * oil.point_len()], |[elements, rows]| {

@@ -1,6 +1,6 @@
 //! Verifying.
 
-use mq_eval::{Coefficients, evaluate_streamed};
+use mq_eval::{Coefficients, evaluate_streamed_vartime};
 use mq_solver::MAX_UNKNOWNS;
 
 use super::SIZES_FIT;
@@ -73,7 +73,7 @@ impl Parameters {
         let shape = self.layer.shape();
         let [t, value] = &mut [[0; MAX_UNKNOWNS]; 2];
         let s = read_claim(message, signature, &mut t[..shape.entry_len()]);
-        evaluate_streamed(shape, p, s, &mut value[..shape.entry_len()]).expect(SIZES_FIT);
+        evaluate_streamed_vartime(shape, p, s, &mut value[..shape.entry_len()]).expect(SIZES_FIT);
         if value == t { Ok(()) } else { Err(Error::InvalidSignature) }
     }
 

@@ -56,6 +56,10 @@ pub(super) fn draw_vinegar<F: Element>(randomness: &Seed, attempt: u8, vinegar: 
 }
 
 /// One layer in one try.
+#[cfg_attr(
+    not(feature = "alloc"),
+    expect(dead_code, reason = "only the matrix-free solver reads some")
+)]
 struct Step<'a, F> {
     layer: Layer,
     /// The earlier variables.
