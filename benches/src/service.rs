@@ -43,6 +43,13 @@ fn token_contest(name: &str, checks: bool) -> Contest {
     })
 }
 
+/// A virtual machine's scheduler may keep both threads on one core, for longer than a turn takes.
+fn pin(thread: usize) {
+    if let Some(&core) = core_affinity::get_core_ids().unwrap_or_default().get(thread) {
+        core_affinity::set_for_current(core);
+    }
+}
+
 /// Two threads beside one.
 fn threads<S: Scheme>() -> [Contest; 2] {
     [("sign", false), ("verify", true)].map(|(operation, verifies)| {
@@ -53,7 +60,11 @@ fn threads<S: Scheme>() -> [Contest; 2] {
                 messages.iter().copied().zip(key.par_sign_batch(&messages).unwrap()),
             );
             let contender = |(name, threads)| {
-                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+                let pool = rayon::ThreadPoolBuilder::new()
+                    .start_handler(pin)
+                    .num_threads(threads)
+                    .build()
+                    .unwrap();
                 let (public, key, messages, pairs) =
                     (key.verifying_key(), key.clone(), messages.clone(), pairs.clone());
                 let work = move || match verifies {

@@ -91,14 +91,15 @@ fn key_from(bytes: &[u8]) -> Vec<CacheLine> {
 
 pub(super) fn entrants<S: UovScheme>() -> Result<Vec<Entrant>, Box<dyn Error>> {
     let Some(folder) = std::env::var_os("PQOV_LIBS") else { return Ok(Vec::new()) };
-    let (build, name) = match Backend::active().has_gfni() {
-        true => ("gfni", "pqov, GFNI"),
-        false => ("avx2", "pqov, AVX2"),
+    let (build, suffix, name) = match Backend::active() {
+        Backend::PORTABLE => ("ref", "ref", "pqov, portable"),
+        backend if backend.has_gfni() => ("gfni", "avx2", "pqov, GFNI"),
+        _ => ("avx2", "avx2", "pqov, AVX2"),
     };
     let set = S::NAME["uov-".len()..].replace('i', "I").replace('v', "V");
     let load = |format: &str, infix: &str| {
         let path = Path::new(&folder).join(format!("{build}-{}-{format}.so", S::NAME));
-        Functions::load(&path, &format!("pqov_uov_{set}{infix}_avx2"))
+        Functions::load(&path, &format!("pqov_uov_{set}{infix}_{suffix}"))
     };
     let (classic, compact) = (load("classic", "")?, load("pkc-skc", "_pkc_skc")?);
 

@@ -79,7 +79,7 @@ macro_rules! backends {
             pub fn run<K: Kernel>(self, field: SmallField, kernel: K) -> K::Output {
                 match (self.0, field) {
                     (_, SmallField::Prime(field)) => self.run_prime(field, kernel),
-                    (Token::Portable, SmallField::Binary(field)) => run(Masks(field), kernel),
+                    (Token::Portable, SmallField::Binary(field)) => Masks::run(field, kernel),
                     $(#[cfg(all($target, feature = $name))]
                     (Token::$token(token), SmallField::Binary(field)) => {
                         crate::arithmetic::$method::$arithmetic::run(token, field, kernel)
@@ -92,7 +92,7 @@ macro_rules! backends {
             pub fn run_nibbles<K: Kernel>(self, field: &'static ByteField, kernel: K) -> K::Output {
                 assert_eq!(field.bits(), 4);
                 match self.0 {
-                    Token::Portable => run(Masks(field), kernel),
+                    Token::Portable => Masks::run_nibbles(field, kernel),
                     $(#[cfg(all($target, feature = $name))]
                     Token::$token(token) => {
                         crate::arithmetic::$method::$arithmetic::run_nibbles(token, field, kernel)

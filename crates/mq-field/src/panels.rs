@@ -1,5 +1,6 @@
 //! Matrices stored for multiplication from the left.
 
+mod buckets;
 mod form;
 mod grouped;
 mod product;

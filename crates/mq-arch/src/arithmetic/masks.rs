@@ -5,17 +5,46 @@
 
 use super::{Arithmetic, Products};
 use crate::simd::{Portable, Proof};
-use crate::{ByteField, Simd, opaque};
+use crate::{ByteField, Kernel, Simd, opaque};
 
 type Words = [u64; 2];
 
 const LOW_NIBBLES: u64 = u64::from_ne_bytes([0x0f; 8]);
 
-/// The arithmetic of the portable back end.
+/// The arithmetic of the portable back end, for elements of at most `BITS`. With four, the sums fit the registers.
 #[derive(Clone, Copy)]
-pub(crate) struct Masks(pub(crate) &'static ByteField);
+pub(crate) struct Masks<const BITS: usize = 8>(&'static ByteField);
 
 impl Masks {
+    #[inline]
+    pub(crate) fn run<K: Kernel>(field: &'static ByteField, kernel: K) -> K::Output {
+        if field.bits <= 4 {
+            Self::run_nibbles(field, kernel)
+        } else {
+            super::run(Self(field), kernel)
+        }
+    }
+
+    #[inline]
+    pub(crate) fn run_nibbles<K: Kernel>(field: &'static ByteField, kernel: K) -> K::Output {
+        super::run(Masks::<4>(field), kernel)
+    }
+}
+
+impl ByteField {
+    /// Multiplies each of `by_bit`, a packed vector, by the element that has only that bit, and returns the sum.
+    /// Those past the field's degree are ignored.
+    #[inline]
+    pub fn combine_bits(&'static self, by_bit: [[u8; 16]; 8]) -> [u8; 16] {
+        let words: [Words; 8] = bytemuck::cast(by_bit);
+        bytemuck::cast(match words.first_chunk() {
+            Some(four) if self.bits <= 4 => Masks::<4>(self).reduce(four),
+            _ => Masks::<8>(self).reduce(&words),
+        })
+    }
+}
+
+impl<const BITS: usize> Masks<BITS> {
     /// Multiplies each packed element by x.
     #[inline(always)]
     fn times_x(self, word: u64, packed_modulus: u8) -> u64 {
@@ -26,7 +55,7 @@ impl Masks {
 
     /// Without a packed modulus there is no cheap product with x, so each sum is multiplied on its own.
     #[inline(never)]
-    fn reduce_bit_by_bit(self, sum: [Words; 8]) -> Words {
+    fn reduce_bit_by_bit(self, sum: [Words; BITS]) -> Words {
         let mut total = [0; 2];
         for (words, products) in sum.iter().zip(&self.0.bit_products[..self.0.degree]) {
             for (j, product) in products.to_le_bytes().into_iter().enumerate() {
@@ -41,16 +70,18 @@ impl Masks {
     /// For each bit of `element`, −1 if it is set and 0 if not.
     #[inline]
     fn masks(element: u8) -> [i32; 8] {
-        core::array::from_fn(|b| opaque(u64::from(element >> b & 1).wrapping_neg()) as i32)
+        core::array::from_fn(|b| {
+            if b < BITS { opaque(u64::from(element >> b & 1).wrapping_neg()) as i32 } else { 0 }
+        })
     }
 }
 
-impl Products for Masks {
+impl<const BITS: usize> Products for Masks<BITS> {
     type Simd = Portable;
     type Scalar = [i32; 8];
     type Operand = Words;
     /// One sum for each bit of the scalars.
-    type Sum = [Words; 8];
+    type Sum = [Words; BITS];
 
     #[inline(always)]
     fn simd(self) -> Portable {
@@ -80,26 +111,22 @@ impl Products for Masks {
     }
 
     #[inline(always)]
-    fn empty_sum(self) -> [Words; 8] {
-        [[0; 2]; 8]
+    fn empty_sum(self) -> [Words; BITS] {
+        [[0; 2]; BITS]
     }
 
     #[inline(always)]
-    fn mul_add(self, sum: &mut [Words; 8], operand: &Words, scalar: &[i32; 8]) {
-        for b in 0..8 {
-            if b == 4 && self.0.bits <= 4 {
-                break;
-            }
-            let mask = i64::from(scalar[b]) as u64;
-            sum[b] = self.add(sum[b], Portable.and(*operand, [mask; 2]));
+    fn mul_add(self, sum: &mut [Words; BITS], operand: &Words, scalar: &[i32; 8]) {
+        for b in 0..BITS {
+            sum[b] = self.add(sum[b], Portable.and(*operand, bytemuck::cast([scalar[b]; 4])));
         }
     }
 
     #[inline(always)]
-    fn reduce(self, sum: &[Words; 8]) -> Words {
+    fn reduce(self, sum: &[Words; BITS]) -> Words {
         let Some(modulus) = self.0.packed_modulus else { return self.reduce_bit_by_bit(*sum) };
         let mut total = [0; 2];
-        for b in (0..8).rev() {
+        for b in (0..BITS).rev() {
             if b < self.0.bits {
                 total = self.add(
                     [self.times_x(total[0], modulus), self.times_x(total[1], modulus)],
@@ -122,7 +149,7 @@ impl Products for Masks {
     #[inline(always)]
     fn add_block_products<const N: usize>(
         self,
-        sum: &mut [Words; 8],
+        sum: &mut [Words; BITS],
         terms: [(&Words, &[i32; 8]); N],
     ) {
         for (operand, block) in terms {
@@ -136,7 +163,7 @@ impl Products for Masks {
     }
 }
 
-impl Arithmetic for Masks {
+impl<const BITS: usize> Arithmetic for Masks<BITS> {
     type Factor = [i32; 8];
 
     #[inline(always)]

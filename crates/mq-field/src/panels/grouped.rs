@@ -14,7 +14,10 @@ impl Panels<'_> {
     /// Whether adding up the rows that have equal scalars saves time.
     #[inline]
     pub(super) fn gains_from_groups(&self, backend: Backend) -> bool {
-        self.layout.packing.bits() <= 4 && !backend.has_gfni()
+        match backend {
+            Backend::PORTABLE => self.layout.packing.characteristic() == 2,
+            _ => self.layout.packing.bits() <= 4 && !backend.has_gfni(),
+        }
     }
 
     /// Does as [`premultiply`](Self::premultiply) for a matrix and `vectors` that are public.
@@ -58,14 +61,19 @@ impl Panels<'_> {
         let lens = [(layout.rows / 4 + 16) * size_of::<Group>(), layout.panels.len() * PANEL];
         Multipliers::with(layout.packing, layout.rows, vector, |multipliers| {
             with_public_scratch(lens, |[groups, product]| {
-                let elements = (0..layout.rows).map_while(|row| layout.packing.get(vector, row));
-                let groups = group_rows(elements, bytemuck::cast_slice_mut(groups));
-                multipliers.run(MultiplyGroups {
-                    matrix: *self,
-                    multipliers: &multipliers,
-                    groups,
-                    product,
-                });
+                if Backend::active() == Backend::PORTABLE {
+                    self.multiply_by_buckets(vector, product)?;
+                } else {
+                    let elements =
+                        (0..layout.rows).map_while(|row| layout.packing.get(vector, row));
+                    let groups = group_rows(elements, bytemuck::cast_slice_mut(groups));
+                    multipliers.run(MultiplyGroups {
+                        matrix: *self,
+                        multipliers: &multipliers,
+                        groups,
+                        product,
+                    });
+                }
                 receive(Product {
                     index,
                     multipliers,

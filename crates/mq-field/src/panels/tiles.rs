@@ -65,6 +65,12 @@ impl Kernel for Multiply<'_> {
                     _ if self.matrix.layout.storage_len() <= NEAR => pass!(1, 2, 2, false; false),
                     _ => pass!(1, 2, 2, false),
                 }
+            } else if const { A::Simd::REGISTERS >= 32 } {
+                match left {
+                    _ if in_blocks => pass!(8, 2, 2, true),
+                    4.. => pass!(4, 4, 1, false),
+                    _ => pass!(1, 8, 1, false),
+                }
             } else if const { A::Simd::REGISTERS >= 16 } {
                 match left {
                     _ if in_blocks => pass!(8, 1, 2, true),

@@ -64,6 +64,11 @@ fn check_small<const K: usize>(
     check(set, &model_of(set, tail, &z), seed, message);
 }
 
+#[test]
+fn a_set_for_miri() {
+    check_small::<3>([1, 0, 1], [2, 0, 4, 2], &[1; 24], b"abc");
+}
+
 proptest! {
     #![proptest_config(mq_testing::seeded(48))]
 

@@ -16,32 +16,52 @@ use crate::stream::Message::Whole;
 use crate::verifying_key::Verify;
 use crate::{Error, Item};
 
+fn check_small(
+    nibbles: bool,
+    v: usize,
+    m: usize,
+    seed: [u8; 32],
+    salt: [u8; 16],
+    message_len: usize,
+) {
+    let (field, model_field, step) =
+        if nibbles { (GF16, MODEL_GF16, 2) } else { (GF256, MODEL_GF256, 1) };
+    let (n, m) = (step * (v + m), step * m);
+    let parameters = &*Box::leak(Box::new(Parameters::new("small", field, n, m)));
+    let message = bytes(seed[0].into(), message_len);
+    let model = Uov { field: model_field, n, m }.key_pair(&seed);
+    let expected = model.sign(&message, &salt).expect("some try is invertible");
+
+    on_every_backend(|| {
+        let key = SecretKey::new(parameters, &seed);
+        assert_eq!(*key.to_classic(), model.classic_secret_key());
+        assert_eq!(**key.public_key(), model.compact_public_key());
+
+        let mut signatures = [vec![0; expected.len()], vec![0; expected.len()]];
+        key.sign(&message, &salt, &mut signatures[0]).unwrap();
+        parameters.sign_from_seed(&seed, Whole(&message), &salt, &mut signatures[1]).unwrap();
+        assert_eq!(signatures, [&expected[..]; 2]);
+
+        assert_eq!(parameters.verify_compact(key.public_key(), Whole(&message), &expected), Ok(()));
+        assert_eq!(
+            parameters.prepare_public(key.public_key()).unwrap().verify(&message, &expected),
+            Ok(())
+        );
+    });
+}
+
+#[test]
+fn a_set_for_miri() {
+    check_small(true, 2, 1, [1; 32], [2; 16], 3);
+}
+
 proptest! {
     #![proptest_config(mq_testing::seeded(48))]
 
     /// Over GF(16), about one of these in fifteen needs a second try.
     #[test]
     fn small_sets_match_the_model(nibbles: bool, v in 2..36usize, m in 1..20usize, seed: [u8; 32], salt: [u8; 16], message_len in 0..300usize) {
-        let (field, model_field, step) = if nibbles { (GF16, MODEL_GF16, 2) } else { (GF256, MODEL_GF256, 1) };
-        let (n, m) = (step * (v + m), step * m);
-        let parameters = &*Box::leak(Box::new(Parameters::new("small", field, n, m)));
-        let message = bytes(seed[0].into(), message_len);
-        let model = Uov { field: model_field, n, m }.key_pair(&seed);
-        let expected = model.sign(&message, &salt).expect("some try is invertible");
-
-        on_every_backend(|| {
-            let key = SecretKey::new(parameters, &seed);
-            assert_eq!(*key.to_classic(), model.classic_secret_key());
-            assert_eq!(**key.public_key(), model.compact_public_key());
-
-            let mut signatures = [vec![0; expected.len()], vec![0; expected.len()]];
-            key.sign(&message, &salt, &mut signatures[0]).unwrap();
-            parameters.sign_from_seed(&seed, Whole(&message), &salt, &mut signatures[1]).unwrap();
-            assert_eq!(signatures, [&expected[..]; 2]);
-
-            assert_eq!(parameters.verify_compact(key.public_key(), Whole(&message), &expected), Ok(()));
-            assert_eq!(parameters.prepare_public(key.public_key()).unwrap().verify(&message, &expected), Ok(()));
-        });
+        check_small(nibbles, v, m, seed, salt, message_len);
     }
 }
 
