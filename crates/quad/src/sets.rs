@@ -1,6 +1,5 @@
 //! The parameter sets.
 
-use alloc::boxed::Box;
 use core::fmt::Debug;
 
 use cipher::array::ArraySize;
@@ -10,7 +9,7 @@ use mq_field::{Field, Gf2, Gf2e32};
 use crate::instance::Instance;
 
 #[cfg(feature = "std")]
-pub(crate) type Shared<F> = std::sync::OnceLock<Box<Instance<F>>>;
+pub(crate) type Shared<F> = std::sync::OnceLock<alloc::boxed::Box<Instance<F>>>;
 /// Threads that race here each expand the systems, and all but one copy is dropped.
 #[cfg(not(feature = "std"))]
 pub(crate) type Shared<F> = once_cell::race::OnceBox<Instance<F>>;

@@ -72,7 +72,7 @@ fn fenced(check: impl Fn(usize)) {
 
 #[test]
 fn a_read_past_a_block_is_caught() {
-    let block = vec![1u8; 33];
+    let block = std::hint::black_box(Box::new([1u8; 33]));
     // SAFETY: the system checks the address, and reports one that is unmapped.
     let can_read = |address: *const u8| unsafe {
         let mut ends = [0; 2];

@@ -14,10 +14,10 @@ impl Panels<'_> {
     /// Whether adding up the rows that have equal scalars saves time.
     #[inline]
     pub(super) fn gains_from_groups(&self, backend: Backend) -> bool {
-        match backend {
-            Backend::PORTABLE => self.layout.packing.characteristic() == 2,
-            _ => self.layout.packing.bits() <= 4 && !backend.has_gfni(),
+        if backend == Backend::PORTABLE {
+            return self.layout.packing.characteristic() == 2;
         }
+        self.layout.packing.bits() <= 4 && !backend.has_gfni()
     }
 
     /// Does as [`premultiply`](Self::premultiply) for a matrix and `vectors` that are public.
