@@ -1,4 +1,4 @@
-//! Names the condition for the NEON back end, which is too long to repeat.
+//! Names two conditions: that for the NEON back end, which is too long to repeat, and the optimisation level.
 
 fn main() {
     let is = |name: &str, value: &str| {
@@ -10,6 +10,9 @@ fn main() {
     {
         println!("cargo::rustc-cfg=has_neon");
     }
-    println!("cargo::rustc-check-cfg=cfg(has_neon, mq_taint)");
+    if is("OPT_LEVEL", "0") {
+        println!("cargo::rustc-cfg=unoptimized");
+    }
+    println!("cargo::rustc-check-cfg=cfg(has_neon, mq_taint, unoptimized)");
     println!("cargo::rerun-if-changed=build.rs");
 }

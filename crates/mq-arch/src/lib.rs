@@ -66,8 +66,8 @@ pub use barrier::{declassify, opaque};
 pub use byte_field::{ByteField, transpose_bits};
 pub use carryless::{Carryless, CarrylessKernel, run_carryless};
 pub use scratch::{
-    STACK_SCRATCH_LIMIT, ScratchTooLarge, Secrecy, scratch_len, with_public_scratch, with_scratch,
-    with_scratch_in,
+    IS_UNOPTIMIZED, STACK_SCRATCH_LIMIT, ScratchTooLarge, Secrecy, scratch_len,
+    with_public_scratch, with_scratch, with_scratch_in,
 };
 pub use selection::UnknownBackend;
 pub use simd::{MAX_LANES, Simd};

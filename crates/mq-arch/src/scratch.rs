@@ -6,6 +6,9 @@ use zeroize::Zeroize;
 
 use crate::MAX_LANES;
 
+/// Whether every temporary has a stack slot of its own, which makes frames several times larger.
+pub const IS_UNOPTIMIZED: bool = cfg!(unoptimized);
+
 /// The most that one call of [`with_scratch`] takes from the stack, in bytes.
 ///
 /// The frames of a debug build take some 30 KiB of their own, so if it has a heap it uses that sooner.
@@ -112,8 +115,36 @@ impl Secrecy {
         lens: [usize; N],
         work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
     ) -> Result<T, E> {
+        self.with_scratch_below(STACK_SCRATCH_LIMIT, lens, work)
+    }
+
+    /// Does the same, for one of many loans that are nested. An unoptimised build needs the stack for
+    /// their frames, so it uses the heap if there is one.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    #[inline]
+    pub fn with_nested_scratch<const N: usize, T, E: From<ScratchTooLarge>>(
+        self,
+        lens: [usize; N],
+        work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let spares_stack = IS_UNOPTIMIZED && cfg!(feature = "alloc");
+        self.with_scratch_below(if spares_stack { 0 } else { STACK_SCRATCH_LIMIT }, lens, work)
+    }
+
+    #[inline(always)]
+    fn with_scratch_below<const N: usize, T, E: From<ScratchTooLarge>>(
+        self,
+        stack_limit: usize,
+        lens: [usize; N],
+        work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
+    ) -> Result<T, E> {
         let (needed, mut work, mut result) = (scratch_len(lens), Some(work), None);
-        lend(self, needed, &mut |bytes| result = work.take().map(|work| work(split(bytes, lens))));
+        lend(self, needed, stack_limit, &mut |bytes| {
+            result = work.take().map(|work| work(split(bytes, lens)));
+        });
         result.unwrap_or_else(|| Err(ScratchTooLarge { needed }.into()))
     }
 }
@@ -121,7 +152,7 @@ impl Secrecy {
 type Borrower<'a> = &'a mut dyn FnMut(&mut [u8]);
 
 /// Calls `borrower` with `len` bytes, or not at all if there is nowhere to put them.
-fn lend(secrecy: Secrecy, len: usize, borrower: Borrower<'_>) {
+fn lend(secrecy: Secrecy, len: usize, stack_limit: usize, borrower: Borrower<'_>) {
     // Rust has no frames of variable size, so there is one function for each of these sizes.
     macro_rules! smallest_frame {
         ($($size:expr),*) => {
@@ -131,7 +162,7 @@ fn lend(secrecy: Secrecy, len: usize, borrower: Borrower<'_>) {
         };
     }
     const K: usize = 1024;
-    if len <= STACK_SCRATCH_LIMIT {
+    if len <= stack_limit {
         smallest_frame!(K / 4, K / 2, K, 2 * K, 3 * K, 4 * K, 6 * K, 8 * K, 9 * K, 10 * K);
         smallest_frame!(12 * K, 14 * K, 16 * K, 19 * K, 22 * K, 25 * K, 28 * K);
     }

@@ -175,7 +175,7 @@ fn solve_in_registers<F: Field>(a: &Matrix<F>, b: &[F]) -> Result<Option<Vec<F>>
     }
     let len = packing.byte_len(n);
     let lens = [n * n, if len < n { n * len } else { 0 }, len, len];
-    mq_arch::with_scratch(lens, |[transposed, packed, target, packed_x]| {
+    mq_arch::Secrecy::Secret.with_nested_scratch(lens, |[transposed, packed, target, packed_x]| {
         ViewMut::new(n, n, transposed)?.copy_transposed(View::new(n, n, rows)?)?;
         transposed
             .chunks(n)
@@ -198,12 +198,15 @@ fn invert_in_registers<F: Field>(
     mut identity: Matrix<F>,
 ) -> Result<Option<Matrix<F>>, Error> {
     let n = a.rows();
-    mq_arch::with_scratch([n * packing.byte_len(n); 3], |[rows, units, solutions]| {
-        packed::pack_rows(n, a.elements(), rows)?;
-        packed::pack_rows(n, identity.elements(), units)?;
-        if solve_packed(packing, n, rows, units, solutions)? == Outcome::Singular {
-            return Ok(None);
-        }
-        packed::unpack_rows(n, solutions, identity.elements_mut()).map(|()| Some(identity))
-    })
+    mq_arch::Secrecy::Secret.with_nested_scratch(
+        [n * packing.byte_len(n); 3],
+        |[rows, units, solutions]| {
+            packed::pack_rows(n, a.elements(), rows)?;
+            packed::pack_rows(n, identity.elements(), units)?;
+            if solve_packed(packing, n, rows, units, solutions)? == Outcome::Singular {
+                return Ok(None);
+            }
+            packed::unpack_rows(n, solutions, identity.elements_mut()).map(|()| Some(identity))
+        },
+    )
 }

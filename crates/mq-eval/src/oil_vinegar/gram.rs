@@ -184,10 +184,13 @@ impl<'a> Gram<'a> {
         let at_once = if variables > layer.0.split { layer.oil().variables + 7 } else { 1 };
         let most = if is_stored { usize::MAX } else { room(at_once).max(SMALL_ROOM) };
         let stride = scratch_len([width * entry_len]);
-        secrecy.with_scratch([height * stride, room(variables).min(most)], |[table, room]| {
-            let points = LeftFactor::new(packing, variables, points, room)?;
-            work(Gram { layer, points, k, table, stride })
-        })
+        secrecy.with_nested_scratch(
+            [height * stride, room(variables).min(most)],
+            |[table, room]| {
+                let points = LeftFactor::new(packing, variables, points, room)?;
+                work(Gram { layer, points, k, table, stride })
+            },
+        )
     }
 
     /// The points, and those `entries` of the first `rows`.
@@ -287,7 +290,7 @@ fn write_form(
     let (k, row_len) = (form.rows(), shape.variables * shape.entry_len());
     // An odd number of vectors, so that the rows fall in different sets of the cache.
     let stride = scratch_len([row_len]) | mq_arch::MAX_LANES;
-    secrecy.with_scratch([k * stride], |[x_u]| {
+    secrecy.with_nested_scratch([k * stride], |[x_u]| {
         let mut x_u = ViewMut::new(k, stride, x_u)?.part(0..k, 0..row_len);
         u.add_product(points, x_u.reborrow())?;
         points.write_products(0, shape.entry_len(), x_u.as_view(), form)

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use mq_arch::{MAX_LANES, Secrecy, scratch_len, with_public_scratch};
+use mq_arch::{MAX_LANES, Secrecy, scratch_len};
 use mq_field::{Error, LeftFactor, View, ViewMut};
 
 use super::Layer;
@@ -40,7 +40,7 @@ impl Passes<'_> {
     ) -> Result<(), Error> {
         let longest_row =
             layer.vinegar().variables.max(layer.oil().variables) * layer.0.entry_len();
-        with_public_scratch([CHUNK.max(longest_row) + SLACK], |[buffer]| {
+        Secrecy::Public.with_nested_scratch([CHUNK.max(longest_row) + SLACK], |[buffer]| {
             work(Passes { layer, generator, secrecy, buffer })
         })
     }
@@ -55,7 +55,7 @@ impl Passes<'_> {
     ) -> Result<(), Error> {
         let (len, height) = (layer.0.entry_len(), column.rows());
         let (given, oil) = (points.columns(), layer.0.variables - points.columns());
-        with_public_scratch([layer.0.variables * len + MAX_LANES], |[form]| {
+        Secrecy::Public.with_nested_scratch([layer.0.variables * len + MAX_LANES], |[form]| {
             generator(0, &mut form[..layer.0.variables * len]);
             for (row, entry) in (height - oil..height).zip(form[given * len..].chunks(len)) {
                 column.row_mut(row).iter_mut().zip(entry).for_each(|(sum, byte)| *sum ^= byte);
@@ -99,7 +99,7 @@ impl Passes<'_> {
         let gathered =
             (budget.saturating_sub(room) / stride).clamp(GATHERED.start, GATHERED.end) & !3;
 
-        self.secrecy.with_scratch([room, gathered * stride], |[room, products]| {
+        self.secrecy.with_nested_scratch([room, gathered * stride], |[room, products]| {
             let mut products = ViewMut::new(gathered, stride, products)?;
             if room.is_empty() {
                 return self.pass(left, None, products, sum);
@@ -177,7 +177,7 @@ impl Passes<'_> {
         let (shape, k, o) = (self.layer.0, form.rows(), self.layer.oil().variables);
         let (v, len) = (shape.split, shape.entry_len());
         let (side, stride) = (k.max(o), scratch_len([k.max(o) * len]));
-        self.secrecy.with_scratch([side * stride], |[half_way]| {
+        self.secrecy.with_nested_scratch([side * stride], |[half_way]| {
             let mut half_way = ViewMut::new(side, stride, half_way)?;
             self.add_p2_terms(points, half_way.reborrow().part(0..k, 0..o * len))?;
             points.write_products(

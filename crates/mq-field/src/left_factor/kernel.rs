@@ -5,7 +5,7 @@
 
 use core::ops::Range;
 
-use mq_arch::{Arithmetic, Kernel, Products, Simd, Vector};
+use mq_arch::{Arithmetic, IS_UNOPTIMIZED, Kernel, Products, Simd, Vector};
 
 use super::OCTET;
 use crate::kernels::{add_truncated, first_lanes, load_padded};
@@ -111,6 +111,8 @@ impl Kernel for Multiply<'_> {
 /// The pairs of rows whose sums fit the registers.
 const fn most_pairs<A: Arithmetic>() -> usize {
     match A::Simd::REGISTERS {
+        // Then nothing is in registers, and a tile takes stack.
+        _ if IS_UNOPTIMIZED => 1,
         32.. => 6,
         16.. => 3,
         _ => 1,
@@ -254,6 +256,23 @@ impl<const PAIRS: usize, const IS_HALF: bool> Tile<PAIRS, IS_HALF> {
     /// Adds the terms of four rows of B, so that a three-way XOR can add two products at once.
     #[inline(always)]
     fn step<A: Arithmetic>(
+        a: A,
+        sums: &mut [[A::Sum; 2]; PAIRS],
+        rows: [Vector<A>; 4],
+        quads: &[Quad<A>],
+    ) {
+        if const { IS_UNOPTIMIZED } {
+            a.frame(
+                #[inline(always)]
+                || Self::step_in_line(a, sums, rows, quads),
+            );
+        } else {
+            Self::step_in_line(a, sums, rows, quads);
+        }
+    }
+
+    #[inline(always)]
+    fn step_in_line<A: Arithmetic>(
         a: A,
         sums: &mut [[A::Sum; 2]; PAIRS],
         rows: [Vector<A>; 4],

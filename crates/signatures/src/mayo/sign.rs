@@ -36,28 +36,29 @@ impl Parameters {
         let (u_len, x_len) = (self.k * vinegar.point_len(), GF16.byte_len(self.unknowns()));
         let lens = [self.digest_len, len, len, u_len + self.layer.oil_space_len(), x_len, x_len];
 
-        with_scratch(lens, |[digest, t, y, points, rho, x]| {
-            write_oil_space(&mut points[u_len..]);
-            message.absorbed().finalize_xof_into(digest);
-            hash(&[digest, randomizer, seed], &mut [salt]);
-            let linear_term = LinearTerm::new(digest, salt, t);
-            for counter in 0..=u8::MAX {
-                hash(&[digest, salt, seed, &[counter]], &mut [&mut points[..u_len], rho]);
-                GF16.clear_spare_bits(vinegar.variables(), &mut points[..u_len]);
-                let mut outcome = Outcome::Singular;
-                tabulate(points, &mut |mut gram| {
-                    linear_term.add_to(&mut gram)?;
-                    y.copy_from_slice(t);
-                    self.solve(gram, y, rho, x).map(|found| outcome = found)
-                })?;
-                // Whether a try succeeds is the only thing about it that the running time reveals.
-                if outcome == Outcome::Solved && self.lift(points, x, s)? {
-                    return Ok(Ok(()));
+        Secrecy::Secret
+            .with_nested_scratch(lens, |[digest, t, y, points, rho, x]| {
+                write_oil_space(&mut points[u_len..]);
+                message.absorbed().finalize_xof_into(digest);
+                hash(&[digest, randomizer, seed], &mut [salt]);
+                let linear_term = LinearTerm::new(digest, salt, t);
+                for counter in 0..=u8::MAX {
+                    hash(&[digest, salt, seed, &[counter]], &mut [&mut points[..u_len], rho]);
+                    GF16.clear_spare_bits(vinegar.variables(), &mut points[..u_len]);
+                    let mut outcome = Outcome::Singular;
+                    tabulate(points, &mut |mut gram| {
+                        linear_term.add_to(&mut gram)?;
+                        y.copy_from_slice(t);
+                        self.solve(gram, y, rho, x).map(|found| outcome = found)
+                    })?;
+                    // Whether a try succeeds is the only thing about it that the running time reveals.
+                    if outcome == Outcome::Solved && self.lift(points, x, s)? {
+                        return Ok(Ok(()));
+                    }
                 }
-            }
-            Ok::<_, SizeError>(Err(Error::TriesExhausted))
-        })
-        .expect(SIZES_FIT)
+                Ok::<_, SizeError>(Err(Error::TriesExhausted))
+            })
+            .expect(SIZES_FIT)
     }
 
     fn unknowns(&self) -> usize {

@@ -1,6 +1,6 @@
 //! Verifying.
 
-use mq_arch::{Secrecy, with_public_scratch};
+use mq_arch::Secrecy;
 use mq_eval::oil_vinegar::{Gram, Public};
 use mq_solver::MAX_UNKNOWNS;
 use shake::ExtendableOutput;
@@ -42,7 +42,7 @@ impl CompactKeys for Parameters {
         message: Message<'_>,
         signature: &[u8],
     ) -> Result<(), Error> {
-        let verdict = with_public_scratch([self.sizes.public_key], |[key]| {
+        let verdict = Secrecy::Public.with_nested_scratch([self.sizes.public_key], |[key]| {
             read(key);
             Ok::<_, mq_eval::Error>(self.verify_compact(key, message, signature))
         });

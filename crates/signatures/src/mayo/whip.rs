@@ -76,7 +76,7 @@ impl Whipping {
         out: &mut [u8],
     ) -> Result<(), Error> {
         let k = rows.columns() / self.entry_len;
-        secrecy.with_scratch([(2 * k + 1) * self.pitch, k * self.pitch], |[copies, sums]| {
+        secrecy.with_nested_scratch([(2 * k + 1) * self.pitch, k * self.pitch], |[copies, sums]| {
             let job = Whip { whipping: self, k, rows, output, out, copies, sums };
             GF16.run_nibbles(Backend::active(), job)
         })
