@@ -1,5 +1,7 @@
 //! Every parameter set of every crate.
 
+#[cfg(feature = "gpu")]
+pub mod gpu;
 mod operations;
 
 use mq_encryption::insecure::{Hfe2_103, Hfe3_31_9, Hfe4_31_10, PmiPlus};

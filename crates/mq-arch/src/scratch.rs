@@ -134,8 +134,13 @@ impl Secrecy {
         self.with_scratch_below(if spares_stack { 0 } else { STACK_SCRATCH_LIMIT }, lens, work)
     }
 
+    /// Does the same, and uses the heap for more than `stack_limit` bytes.
+    ///
+    /// # Errors
+    ///
+    /// The same.
     #[inline(always)]
-    fn with_scratch_below<const N: usize, T, E: From<ScratchTooLarge>>(
+    pub fn with_scratch_below<const N: usize, T, E: From<ScratchTooLarge>>(
         self,
         stack_limit: usize,
         lens: [usize; N],
@@ -162,7 +167,7 @@ fn lend(secrecy: Secrecy, len: usize, stack_limit: usize, borrower: Borrower<'_>
         };
     }
     const K: usize = 1024;
-    if len <= stack_limit {
+    if len <= stack_limit.min(STACK_SCRATCH_LIMIT) {
         smallest_frame!(K / 4, K / 2, K, 2 * K, 3 * K, 4 * K, 6 * K, 8 * K, 9 * K, 10 * K);
         smallest_frame!(12 * K, 14 * K, 16 * K, 19 * K, 22 * K, 25 * K, 28 * K);
     }

@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use cipher::StreamCipher;
 use zeroize::ZeroizeOnDrop;
 
 use crate::keystream::Keystream;
@@ -47,17 +46,8 @@ impl<S: ParameterSet> Batch<S> {
     ///
     /// [`Error::BufferCount`] and [`Error::Exhausted`]. Then no buffer and no stream has changed.
     pub fn try_apply_keystreams(&mut self, buffers: &mut [impl AsMut<[u8]>]) -> Result<(), Error> {
-        if buffers.len() != self.len() {
-            return Err(Error::BufferCount { streams: self.len(), buffers: buffers.len() });
-        }
-        for (stream, (cipher, buffer)) in self.0.iter().zip(&mut *buffers).enumerate() {
-            let (remaining, requested) = (cipher.remaining(), buffer.as_mut().len());
-            cipher.check_remaining(requested).map_err(|_| Error::Exhausted {
-                stream,
-                remaining,
-                requested,
-            })?;
-        }
+        let positions = self.0.iter().map(|cipher| cipher.0.position);
+        Error::check_buffers(positions, buffers.iter_mut().map(|buffer| buffer.as_mut().len()))?;
         let jobs = self.0.iter_mut().zip(buffers);
         Keystream::apply_all(jobs.map(|(cipher, buffer)| (&mut cipher.0, buffer.as_mut().into())));
         Ok(())

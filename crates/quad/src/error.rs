@@ -44,3 +44,38 @@ pub enum Error {
     #[error(transparent)]
     Definition(#[from] mq_eval::Error),
 }
+
+/// The checks that another implementation of the cipher shares.
+#[doc(hidden)]
+impl Error {
+    pub fn check_key_and_iv(
+        [key_len, iv_len]: [usize; 2],
+        key: &[u8],
+        iv: &[u8],
+    ) -> Result<(), Self> {
+        if key.len() != key_len {
+            Err(Self::KeyLength { expected: key_len, found: key.len() })
+        } else if iv.len() != iv_len {
+            Err(Self::IvLength { expected: iv_len, found: iv.len() })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Requires a buffer for the stream at each of `positions`, and that it can be served.
+    pub fn check_buffers(
+        positions: impl ExactSizeIterator<Item = u64>,
+        lens: impl ExactSizeIterator<Item = usize>,
+    ) -> Result<(), Self> {
+        if positions.len() != lens.len() {
+            return Err(Self::BufferCount { streams: positions.len(), buffers: lens.len() });
+        }
+        for (stream, (position, requested)) in positions.zip(lens).enumerate() {
+            let remaining = crate::KEYSTREAM_LIMIT.saturating_sub(position);
+            if requested as u64 > remaining {
+                return Err(Self::Exhausted { stream, remaining, requested });
+            }
+        }
+        Ok(())
+    }
+}

@@ -3,7 +3,7 @@
 use alloc::{format, vec};
 use core::fmt;
 
-use mq_arch::with_scratch;
+use mq_arch::Secrecy;
 use mq_eval::{Error as SystemError, QuadraticSystem};
 use mq_field::{Field, packed};
 use sha2::{Digest, Sha256};
@@ -22,6 +22,14 @@ pub struct Instance<F: Field> {
     pub(crate) s: [QuadraticSystem<F>; 2],
     pub(crate) iv_len: usize,
     pub(crate) blank_clocks: usize,
+}
+
+/// Lends wiped working memory. Much of it goes on the heap, since the evaluator below needs the stack.
+pub(crate) fn with_scratch<const N: usize>(
+    lens: [usize; N],
+    work: impl FnOnce([&mut [u8]; N]) -> Result<(), SystemError>,
+) -> Result<(), SystemError> {
+    Secrecy::Secret.with_scratch_below(4096, lens, work)
 }
 
 /// MGF1 with SHA-256: the digests of `label` and a counter of four big-endian bytes, end to end.
@@ -91,6 +99,11 @@ impl<F: Field> Instance<F> {
     /// The bytes in an IV.
     pub fn iv_len(&self) -> usize {
         self.iv_len
+    }
+
+    /// The clocks whose output is discarded, at the end of the IV set-up.
+    pub fn blank_clocks(&self) -> usize {
+        self.blank_clocks
     }
 
     /// The bytes of keystream that one clock gives.

@@ -4,11 +4,10 @@ use alloc::{vec, vec::Vec};
 use core::fmt;
 
 use cipher::{InOutBuf, StreamCipher, StreamCipherError};
-use mq_arch::with_scratch;
 use mq_field::Field;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::instance::Instance;
+use crate::instance::{Instance, with_scratch};
 use crate::{Error, KEYSTREAM_LIMIT};
 
 /// The points that fill one pass over a system. So many streams run side by side, and a stream that is
@@ -42,12 +41,7 @@ impl<'a, F: Field> Keystream<'a, F> {
             (Vec::new(), Vec::new(), instance.key_len(), instance.iv_len);
         for (key, iv) in keys_and_ivs {
             let (key, iv) = (key.as_ref(), iv.as_ref());
-            if key.len() != key_len {
-                return Err(Error::KeyLength { expected: key_len, found: key.len() });
-            }
-            if iv.len() != iv_len {
-                return Err(Error::IvLength { expected: iv_len, found: iv.len() });
-            }
+            Error::check_key_and_iv([key_len, iv_len], key, iv)?;
             ivs.extend_from_slice(iv);
             let (state, buffer) = (key.to_vec().into(), Zeroizing::default());
             streams.push(Self { instance, state, buffer, used: 0, position: 0 });
@@ -63,7 +57,7 @@ impl<'a, F: Field> Keystream<'a, F> {
                     .chunks(key_len)
                     .zip(streams)
                     .for_each(|(state, stream)| stream.state.copy_from_slice(state));
-                Ok::<_, mq_eval::Error>(())
+                Ok(())
             })?;
         }
         Ok(streams)
@@ -145,7 +139,7 @@ impl<'a, F: Field> Keystream<'a, F> {
                     .for_each(|block| stream.buffer.extend_from_slice(block));
                 stream.used = 0;
             }
-            Ok::<_, mq_eval::Error>(())
+            Ok(())
         });
         round.expect(SIZES_FIT);
     }

@@ -51,6 +51,7 @@ mod single;
 
 pub use batch::Batch;
 pub use error::Error;
+pub use instance::Instance;
 pub use rng::QuadRng;
 pub use sets::{ParameterSet, Quad2_160, Quad2_256, Quad2_320, Quad2e32_64};
 pub use single::Cipher;

@@ -6,7 +6,7 @@ use cipher::array::ArraySize;
 use cipher::consts::{U10, U16, U20, U32, U40, U256};
 use mq_field::{Field, Gf2, Gf2e32};
 
-use crate::instance::Instance;
+use crate::Instance;
 
 #[cfg(feature = "std")]
 pub(crate) type Shared<F> = std::sync::OnceLock<alloc::boxed::Box<Instance<F>>>;

@@ -25,11 +25,15 @@ pub struct Operation {
     /// The bytes that one call makes, or 1 if the time is not per byte.
     pub per_call: usize,
     /// Is given the number of the call.
-    pub run: Box<dyn FnMut(usize)>,
+    pub run: Box<dyn FnMut(usize) -> anyhow::Result<()>>,
 }
 
 fn operation<T>(name: &'static str, mut work: impl FnMut(usize) -> T + 'static) -> Operation {
-    Operation { name, per_call: 1, run: Box::new(move |call| drop(black_box(work(call)))) }
+    let run = move |call| {
+        black_box(work(call));
+        Ok(())
+    };
+    Operation { name, per_call: 1, run: Box::new(run) }
 }
 
 /// A message or a seed that differs for each `number`.

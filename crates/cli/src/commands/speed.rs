@@ -28,39 +28,45 @@ pub fn speed(Speed { schemes, json }: &Speed) -> Result<()> {
     let bar = ProgressBar::new(sets.len() as u64).with_finish(ProgressFinish::AndClear);
     let mut records = Vec::new();
     for set in bar.wrap_iter(sets.into_iter()) {
-        for mut operation in (set.operations)() {
-            let [nanos, cycles] =
-                measure(&mut operation).map(|figure| (figure * 10.0).round() / 10.0);
-            let (name, backend) = (operation.name, Backend::active().name());
-            records.push(json!({
-                "scheme": set.name, "operation": name, "backend": backend, "nanos": nanos, "cycles": cycles,
-            }));
-        }
+        let mut time = |backend: &str, operations: Vec<Operation>| {
+            operations.into_iter().try_for_each(|mut operation| {
+                let [nanos, cycles] =
+                    measure(&mut operation)?.map(|figure| (figure * 100.0).round() / 100.0);
+                records.push(json!({
+                    "scheme": set.name, "operation": operation.name, "backend": backend,
+                    "nanos": nanos, "cycles": cycles,
+                }));
+                anyhow::Ok(())
+            })
+        };
+        time(Backend::active().name(), (set.operations)())?;
+        #[cfg(feature = "gpu")]
+        time("gpu", catalog::gpu::operations(set.name)?)?;
     }
     terminal::records(&records, *json)
 }
 
 /// The medians of the nanoseconds and of the cycles, over turns that follow one call to warm up.
-fn measure(operation: &mut Operation) -> [f64; 2] {
-    (operation.run)(0);
-    let mut calls = 1;
-    let turns = [(); TURNS].map(|()| {
+fn measure(operation: &mut Operation) -> Result<[f64; 2]> {
+    (operation.run)(0)?;
+    let (mut calls, mut turns) = (1, [[0.0; 2]; TURNS]);
+    for turn in &mut turns {
         let (first, start) = (calls, Instant::now());
         // The clock is read ever more rarely, so that reading it costs nothing.
         while start.elapsed() < TURN {
             let end = calls + (calls - first) / 4 + 1;
-            (calls..end).for_each(&mut operation.run);
+            (calls..end).try_for_each(&mut operation.run)?;
             calls = end;
         }
         let nanos =
             start.elapsed().as_nanos() as f64 / ((calls - first) * operation.per_call) as f64;
-        [nanos, nanos / nanos_per_cycle()]
-    });
-    [0, 1].map(|unit| {
+        *turn = [nanos, nanos / nanos_per_cycle()];
+    }
+    Ok([0, 1].map(|unit| {
         let mut figures = turns.map(|turn| turn[unit]);
         figures.sort_by(f64::total_cmp);
         figures[TURNS / 2]
-    })
+    }))
 }
 
 /// From a chain of multiplications, which take three cycles each on current x86-64 processors.

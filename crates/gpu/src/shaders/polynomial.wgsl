@@ -1,0 +1,4 @@
+// Vectors in the polynomial basis.
+
+{% include "words" %}
+{% include "elementwise" %}
