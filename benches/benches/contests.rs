@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use criterion::{Criterion, Throughput};
+use criterion::{BatchSize, Criterion, Throughput};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut criterion = Criterion::default()
@@ -13,7 +13,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let mut group = criterion.benchmark_group(contest.name);
         for mut contender in (contest.contenders)() {
             group.throughput(Throughput::Elements(contender.per_call as u64));
-            group.bench_function(contender.name, |bencher| bencher.iter(&mut contender.run));
+            group.bench_function(contender.name, |bencher| match contender.is_cold {
+                true => bencher.iter_batched(
+                    mq_benches::empty_the_caches,
+                    |()| (contender.run)(),
+                    BatchSize::PerIteration,
+                ),
+                false => bencher.iter(&mut contender.run),
+            });
         }
         group.finish();
     }

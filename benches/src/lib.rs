@@ -1,13 +1,19 @@
 //! The operations that are timed, each beside the same operation of its peers.
 
 mod encryption;
+mod goals;
 mod quad;
+mod routes;
 mod service;
 mod signatures;
+mod timing;
 mod toolbox;
 
 use std::error::Error;
 use std::hint::black_box;
+
+pub use goals::{Goal, goals};
+pub use timing::{Outcome, empty_the_caches};
 
 /// The inputs that each contender goes round. With only one, a branch predictor learns it.
 const INPUTS: usize = 256;
@@ -18,6 +24,8 @@ pub struct Contender {
     pub name: String,
     /// How many operations one call of `run` does.
     pub per_call: usize,
+    /// Whether the caches are emptied before each call.
+    pub is_cold: bool,
     /// Does the operation on the next input.
     pub run: Box<dyn FnMut()>,
 }
@@ -30,11 +38,11 @@ impl Contender {
             index = (index + 1) % INPUTS;
             black_box(work(black_box(index)));
         };
-        Self { name: name.into(), per_call: 1, run: Box::new(run) }
+        Self { name: name.into(), per_call: 1, is_cold: false, run: Box::new(run) }
     }
 
     /// Takes `cycles` of the core's clock, as a chain of multiplications that take three each.
-    pub fn cycles(name: &str, cycles: usize) -> Self {
+    fn cycles(name: &str, cycles: usize) -> Self {
         let per_call = 3 * (30_000 / cycles).max(1);
         let square = |word: u64, _| mq_arch::opaque(word.wrapping_mul(word));
         Self::new(name, move |_| (0..cycles * per_call / 3).fold(black_box(3), square))
@@ -72,11 +80,12 @@ impl Contest {
 ///
 /// # Errors
 ///
-/// If `MQ_BACKEND` names no back end, or a library of `PQOV_LIBS` or `RAINBOW_LIB` does not load.
+/// If `MQ_BACKEND` names no back end, or `RAINBOW_LIB` does not load.
 pub fn contests() -> Result<Vec<Contest>, Box<dyn Error>> {
     mq_signatures::Backend::from_environment()?;
     Ok(signatures::contests()?
         .into_iter()
+        .chain(routes::contests())
         .chain(service::contests())
         .chain(encryption::contests())
         .chain(toolbox::contests())

@@ -96,6 +96,18 @@ fn set<S: ParameterSet>(paper: Option<usize>, tables: Option<(Monomials, usize)>
     ]
 }
 
+/// A set that a user might define, in a size that nothing is tuned for.
+fn custom<F: Field>(name: &'static str, n: usize) -> Contest {
+    Contest::new(format!("{name}/keystream"), move || {
+        let instance = Box::leak(Box::new(Instance::<F>::from_name(name, n, n, 8).unwrap()));
+        vec![stream(
+            "mq",
+            instance.keystream(&bytes(1, instance.key_len()), &[0; 8]).unwrap(),
+            3 << 14,
+        )]
+    })
+}
+
 pub(crate) fn contests() -> impl Iterator<Item = Contest> {
     let sets = [
         set::<Quad2_160>(Some(2081), Some((Monomials::Differential, 1))),
@@ -110,5 +122,11 @@ pub(crate) fn contests() -> impl Iterator<Item = Contest> {
     ];
     let chacha =
         || vec![stream("chacha20", ChaCha20::new(&[1; 32].into(), &[2; 12].into()), 1 << 10)];
-    sets.into_iter().flatten().chain([Contest::new("chacha20/keystream", chacha)])
+    let others = [
+        custom::<mq_field::Gf2>("custom-quad-2-200", 200),
+        custom::<mq_field::Gf256>("custom-quad-256-37", 37),
+        custom::<mq_field::Gf2e32>("custom-quad-2e32-53", 53),
+        Contest::new("chacha20/keystream", chacha),
+    ];
+    sets.into_iter().flatten().chain(others)
 }

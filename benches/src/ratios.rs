@@ -1,12 +1,13 @@
 //! Prints our time, each peer's and the ratio.
-//!
-//! The contenders take turns, so that a busy machine slows them all alike.
+
+mod chart;
 
 use std::error::Error;
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
 
 use clap::Parser;
-use mq_benches::Contender;
+use mq_arch::Backend;
+use mq_benches::{Goal, Outcome, goals};
 
 /// Times mq beside its peers.
 #[derive(Parser)]
@@ -16,69 +17,100 @@ struct Arguments {
     /// The turns of each contender, of which the median is printed
     #[arg(long, default_value_t = 31, value_parser = clap::value_parser!(u16).range(1..))]
     turns: u16,
-}
-
-const TURN: Duration = Duration::from_millis(8);
-
-/// A contender that needs this long for one call gets no warm-up, and fewer turns.
-const PATIENCE: Duration = Duration::from_millis(200);
-
-/// The mean time of an operation over one turn, in microseconds, with the cache warm.
-fn take_turn(contender: &mut Contender) -> f64 {
-    let (mut start, mut calls) = (Instant::now(), 1);
-    (contender.run)();
-    if start.elapsed() < PATIENCE {
-        (start, calls) = (Instant::now(), 0);
-    }
-    // The clock is read ever more rarely, so that reading it costs nothing.
-    while start.elapsed() < TURN {
-        let more = calls / 4 + 1;
-        (0..more).for_each(|_| (contender.run)());
-        calls += more;
-    }
-    start.elapsed().as_secs_f64() * 1e6 / (calls * contender.per_call) as f64
-}
-
-fn median(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
+    /// Time only what has a goal on this back end, and list the furthest from it first
+    #[arg(long)]
+    goals: bool,
+    /// Time only what the chart in the README shows, and draw it into this SVG file
+    #[arg(long, conflicts_with_all = ["goals", "filters"])]
+    chart: Option<PathBuf>,
 }
 
 fn four_digits(time: f64) -> String {
     format!("{time:.*}", (3.0 - time.log10().floor()).max(0.0) as usize)
 }
 
+fn print_row([name, micros, cycles, peer, peer_micros, ratio]: [&str; 6], rest: &str) {
+    let row =
+        format!("{name:36}{micros:>12}{cycles:>12}  {peer:34}{peer_micros:>12}{ratio:>9}{rest}");
+    println!("{}", row.trim_end());
+}
+
+fn print(outcome: &Outcome, rival: Option<&(String, f64)>, rest: &str) {
+    let [peer, micros, ratio] = rival.map_or_else(Default::default, |(name, micros)| {
+        [name.clone(), four_digits(*micros), format!("{:.2}×", micros / outcome.micros)]
+    });
+    print_row(
+        [
+            &outcome.name,
+            &four_digits(outcome.micros),
+            &four_digits(outcome.cycles),
+            &peer,
+            &micros,
+            &ratio,
+        ],
+        rest,
+    );
+}
+
+fn print_goals(goals: &[(String, Goal)], outcomes: &[Outcome]) {
+    let mut rows = Vec::new();
+    for (name, goal) in goals {
+        let Some(outcome) = outcomes.iter().find(|outcome| outcome.name == *name) else { continue };
+        rows.push(match *goal {
+            Goal::Cycles(most) => {
+                (Some(most / outcome.cycles), outcome, None, format!("{most} cycles"))
+            }
+            Goal::Faster(times, peer) => {
+                let rival = outcome.rivals.iter().find(|rival| rival.0.starts_with(peer));
+                let reached = rival.map(|rival| rival.1 / outcome.micros / times);
+                let goal = if rival.is_some() {
+                    format!("{times:.2}×")
+                } else {
+                    format!("{times:.2}× {peer}")
+                };
+                (reached, outcome, rival, goal)
+            }
+        });
+    }
+    rows.sort_by(|a, b| a.0.unwrap_or(f64::MAX).total_cmp(&b.0.unwrap_or(f64::MAX)));
+    for (reached, outcome, rival, goal) in &rows {
+        let reached =
+            reached.map_or("no peer".into(), |part| format!("{:.0}%", (100.0 * part).floor()));
+        print(outcome, *rival, &format!("{goal:>16}{reached:>9}"));
+    }
+    let met = rows.iter().filter(|row| row.0 >= Some(1.0)).count();
+    println!("{met} of {} goals are met", rows.len());
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
-    let Arguments { filters, turns } = Arguments::parse();
-    let mut contests = mq_benches::contests()?;
+    let arguments = Arguments::parse();
+    let (mut contests, goals) = (mq_benches::contests()?, goals(Backend::active()));
+    if let Some((name, _)) =
+        goals.iter().find(|goal| contests.iter().all(|contest| contest.name != goal.0))
+    {
+        return Err(format!("{name} has a goal and no contest").into());
+    }
     contests.retain(|contest| {
-        filters.is_empty() || filters.iter().any(|filter| contest.name.contains(filter))
+        let Arguments { filters, goals: only_goals, chart, .. } = &arguments;
+        (filters.is_empty() || filters.iter().any(|filter| contest.name.contains(filter)))
+            && (!only_goals || goals.iter().any(|goal| goal.0 == contest.name))
+            && (chart.is_none() || chart::PANELS.iter().any(|panel| panel.1 == contest.name))
     });
 
-    println!("back end: {}", mq_signatures::Backend::active());
-    println!(
-        "{:36}{:>12}{:>12}  {:34}{:>12}{:>10}",
-        "", "mq µs", "mq cycles", "peer", "peer µs", "ratio"
-    );
-    for contest in contests {
-        let mut contenders = (contest.contenders)();
-        contenders.push(Contender::cycles("one cycle", 1));
-        let (start, mut times) = (Instant::now(), vec![Vec::new(); contenders.len()]);
-        for _ in (0..turns).take_while(|_| start.elapsed() < PATIENCE * turns.into()) {
-            for (contender, times) in contenders.iter_mut().zip(&mut times) {
-                times.push(take_turn(contender));
-            }
-        }
-        let mut times: Vec<f64> = times.into_iter().map(median).collect();
-        let cycles = times[0] / times.pop().unwrap_or(f64::NAN);
-        let ours =
-            format!("{:36}{:>12}{:>12}", contest.name, four_digits(times[0]), four_digits(cycles));
-        if times.len() == 1 {
-            println!("{ours}");
-        }
-        for (peer, &time) in contenders.iter().zip(&times).skip(1) {
-            println!("{ours}  {:34}{:>12}{:9.2}×", peer.name, four_digits(time), time / times[0]);
-        }
+    println!("back end: {}", Backend::active());
+    let rest =
+        if arguments.goals { format!("{:>16}{:>9}", "goal", "reached") } else { String::new() };
+    print_row(["", "mq µs", "mq cycles", "peer", "peer µs", "ratio"], &rest);
+    let timed = contests.into_iter().map(|contest| contest.time(arguments.turns));
+    if arguments.goals {
+        print_goals(&goals, &Vec::from_iter(timed));
+        return Ok(());
     }
-    Ok(())
+    let outcomes = Vec::from_iter(timed.inspect(|outcome| {
+        if outcome.rivals.is_empty() {
+            print(outcome, None, "");
+        }
+        outcome.rivals.iter().for_each(|rival| print(outcome, Some(rival), ""));
+    }));
+    arguments.chart.map_or(Ok(()), |path| chart::draw(&path, &outcomes))
 }

@@ -79,31 +79,42 @@ impl Entrant {
     }
 }
 
+/// The peers of one set.
+type Peers = fn() -> Result<Vec<Entrant>, Box<dyn Error>>;
+
 pub(crate) fn contests() -> Result<Vec<Contest>, Box<dyn Error>> {
-    let mut others = pqov::entrants::<UovIs>()?;
-    others.extend(liboqs::entrants(Algorithm::UovOvIs, Algorithm::UovOvIsPkcSkc));
-    others.extend(standards::entrants());
     let all = [
-        of_scheme::<UovIs>(others),
-        of_scheme::<UovIp>(pqov::entrants::<UovIp>()?),
-        of_scheme::<UovIII>(pqov::entrants::<UovIII>()?),
-        of_scheme::<UovV>(pqov::entrants::<UovV>()?),
-        of_scheme::<Mayo1>(mayo::entrants::<pq_mayo::Mayo1>(1, Algorithm::Mayo1)?),
-        of_scheme::<Mayo2>(mayo::entrants::<pq_mayo::Mayo2>(2, Algorithm::Mayo2)?),
-        of_scheme::<Mayo3>(mayo::entrants::<pq_mayo::Mayo3>(3, Algorithm::Mayo3)?),
-        of_scheme::<Mayo5>(mayo::entrants::<pq_mayo::Mayo5>(5, Algorithm::Mayo5)?),
+        of_scheme::<UovIs>(|| {
+            let mut all = pqov::entrants::<UovIs>()?;
+            all.extend(liboqs::entrants(Algorithm::UovOvIs, Algorithm::UovOvIsPkcSkc));
+            all.extend(standards::entrants());
+            Ok(all)
+        }),
+        of_scheme::<UovIp>(pqov::entrants::<UovIp>),
+        of_scheme::<UovIII>(pqov::entrants::<UovIII>),
+        of_scheme::<UovV>(pqov::entrants::<UovV>),
+        of_scheme::<Mayo1>(|| Ok(mayo::entrants::<pq_mayo::Mayo1>(1, Algorithm::Mayo1)?)),
+        of_scheme::<Mayo2>(|| Ok(mayo::entrants::<pq_mayo::Mayo2>(2, Algorithm::Mayo2)?)),
+        of_scheme::<Mayo3>(|| Ok(mayo::entrants::<pq_mayo::Mayo3>(3, Algorithm::Mayo3)?)),
+        of_scheme::<Mayo5>(|| Ok(mayo::entrants::<pq_mayo::Mayo5>(5, Algorithm::Mayo5)?)),
         papers::contests()?,
     ];
     Ok(all.into_iter().flatten().collect())
 }
 
-fn of_scheme<S: Scheme>(mut peers: Vec<Entrant>) -> Vec<Contest> {
-    let mut ours = ours::entrants::<S>();
-    peers.extend(ours.pop());
-    let contest = |Entrant(operation, ours)| {
-        let rivals = peers.extract_if(.., |peer| peer.0 == operation).map(|peer| peer.1);
-        let contenders = [ours].into_iter().chain(rivals).collect();
-        Contest::new(format!("{}/{}", S::NAME, operation.name()), || contenders)
+fn of_scheme<S: Scheme>(peers: Peers) -> Vec<Contest> {
+    let contest = |operation: Operation, is_cold| {
+        let name =
+            format!("{}/{}{}", S::NAME, operation.name(), if is_cold { "-cold" } else { "" });
+        Contest::new(name, move || {
+            let peers = peers().expect("the peers that the environment names must load");
+            let entered = ours::entrants::<S>()
+                .into_iter()
+                .chain(peers)
+                .filter(|entrant| entrant.0 == operation);
+            entered.map(|entrant| Contender { is_cold, ..entrant.1 }).collect()
+        })
     };
-    ours.into_iter().map(contest).collect()
+    let cold = [Operation::Sign, Operation::Verify].map(|operation| contest(operation, true));
+    Operation::ALL.map(|operation| contest(operation, false)).into_iter().chain(cold).collect()
 }

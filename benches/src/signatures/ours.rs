@@ -8,7 +8,7 @@ use mq_signatures::{Generate, Scheme, SigningKey, SysRng, VerifyingKey};
 use super::{Entrant, MESSAGES, Operation, message};
 use crate::Contender;
 
-/// Our contenders, and last the rival of a batch: the same signatures, one by one.
+/// Our contenders, and then our own rivals to some of them.
 pub(super) fn entrants<S: Scheme>() -> Vec<Entrant> {
     let key = SigningKey::<S>::generate();
     let (seed, public) = (key.seed().to_vec(), key.verifying_key());
@@ -19,11 +19,17 @@ pub(super) fn entrants<S: Scheme>() -> Vec<Entrant> {
         let (public, signed) = shared();
         Entrant::new(name, operation, move |i| public.verify(&signed[i].0, &signed[i].1).unwrap())
     };
-    let verify_once = {
+    let verify_once = |name, operation| {
         let (public, signed) = shared();
-        move |i: usize| {
+        Entrant::new(name, operation, move |i: usize| {
             mq_signatures::verify::<S>(public.as_ref(), &signed[i].0, signed[i].1.as_ref()).unwrap()
-        }
+        })
+    };
+    let sign_once = |name, operation| {
+        let seed = seed.clone();
+        Entrant::new(name, operation, move |i| {
+            mq_signatures::sign::<S, _>(&seed, &message(i), &mut SysRng).unwrap()
+        })
     };
     let verify_batch = {
         let (public, signed) = shared();
@@ -42,10 +48,8 @@ pub(super) fn entrants<S: Scheme>() -> Vec<Entrant> {
         Entrant::new("mq", Operation::Keygen, keygen),
         Entrant::new("mq", Operation::Sign, move |i| key.sign(&message(i))),
         verify("mq", Operation::Verify),
-        Entrant::new("mq", Operation::SignOnce, move |i| {
-            mq_signatures::sign::<S, _>(&seed, &message(i), &mut SysRng).unwrap()
-        }),
-        Entrant::new("mq", Operation::VerifyOnce, verify_once),
+        sign_once("mq", Operation::SignOnce),
+        verify_once("mq", Operation::VerifyOnce),
         Entrant(Operation::VerifyBatch, Contender::new("mq", verify_batch).per_call(MESSAGES)),
         Entrant::new("mq", Operation::LoadPublic, move |_| {
             VerifyingKey::<S>::try_from(&compact[..]).unwrap()
@@ -54,5 +58,7 @@ pub(super) fn entrants<S: Scheme>() -> Vec<Entrant> {
             SigningKey::<S>::try_from(&stored[..]).unwrap().sign(&message(i))
         }),
         verify("mq, one by one", Operation::VerifyBatch),
+        sign_once("mq, compact key", Operation::Sign),
+        verify_once("mq, compact key", Operation::Verify),
     ]
 }

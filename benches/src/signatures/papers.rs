@@ -9,6 +9,25 @@ use mq_testing::Stream;
 use super::{Operation, nist, ours, rainbow};
 use crate::{Contender, Contest, INPUTS};
 
+/// Sets that a user might define, in sizes that nothing is tuned for.
+macro_rules! custom {
+    ($($set:ident = $name:literal: $field:ty, $vinegar:literal, $layers:expr;)*) => {$(
+        #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+        struct $set;
+
+        impl Definition for $set {
+            type Field = $field;
+            const NAME: &str = $name;
+            const VINEGAR: usize = $vinegar;
+            const LAYERS: &[usize] = &$layers;
+        }
+    )*};
+}
+custom! {
+    OddNibbles = "custom-16-29-23-23": mq_field::Gf16, 29, [23, 23];
+    OddBytes = "custom-256-25-17-19": mq_field::Gf256, 25, [17, 19];
+}
+
 /// As in the papers there is no hashing, and retries are included.
 fn private_map<S: LayeredScheme>(name: &str, solver: Solver) -> Contender {
     let (key, rng) = (SigningKey::<S>::generate(), &mut Stream::new(1));
@@ -77,7 +96,12 @@ fn set<S: Scheme>(
             let mut next =
                 || entrants.find(|entrant| entrant.0 == operation).map(|entrant| entrant.1);
             let cycles = if operation == Operation::Keygen { paper[2] } else { 0 };
-            next().unwrap().beside_paper(cycles).into_iter().chain(next()).collect()
+            next()
+                .unwrap()
+                .beside_paper(cycles)
+                .into_iter()
+                .chain(std::iter::from_fn(next))
+                .collect()
         })
     }));
     all
@@ -106,6 +130,8 @@ pub(super) fn contests() -> Result<Vec<Contest>, libloading::Error> {
         layered::<RainbowIaCompressed>([0; 3], None),
         layered::<RainbowIIIc>([0; 3], None),
         layered::<RainbowVc>([0; 3], None),
+        layered::<Custom<OddNibbles, 38>>([0; 3], None),
+        layered::<Custom<OddBytes, 61>>([0; 3], None),
         big_field::<SflashV2>([800_000, 9_300, 600_000_000]),
         big_field::<Pflash>([2_400_000, 878_000, 86_600_000]),
         big_field::<ThreeIc31_18>([728_000, 59_000, 11_600_000]),

@@ -1,7 +1,7 @@
 //! pqov, from shared libraries in the folder that `PQOV_LIBS` names.
 //!
-//! They are called `{gfni,avx2}-{scheme}-{classic,pkc-skc}.so`. The GFNI ones are used if our own
-//! back end has GFNI.
+//! They are called `{gfni,avx2,ref}-{scheme}-{classic,pkc-skc}.so`. The build that matches our own back
+//! end is used.
 
 use std::error::Error;
 use std::path::Path;
@@ -129,5 +129,9 @@ pub(super) fn entrants<S: UovScheme>() -> Result<Vec<Entrant>, Box<dyn Error>> {
             assert!(pqov.accepts(&public, &message(i), &signatures[i][..S::SIGNATURE_LEN]));
         }));
     }
+    let secret = key_from(&key.to_classic());
+    all.push(Entrant::new(&format!("{name}, prepared"), Operation::SignOnce, move |i| {
+        classic.sign(&secret, &message(i))
+    }));
     Ok(all)
 }

@@ -1,6 +1,7 @@
 //! Gauss-Jordan elimination over any field, and all that follows from it.
 
 mod elimination;
+mod selection;
 
 use alloc::{vec, vec::Vec};
 

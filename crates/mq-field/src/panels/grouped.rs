@@ -123,7 +123,12 @@ impl Kernel for MultiplyGroups<'_> {
             let held = &lines[panel.lines(panel.rows.clone())];
             for start in (0..PANEL).step_by(width * lanes) {
                 let mut sums = [a.empty_sum(); 4];
-                for group in &self.groups[..started] {
+                for (number, group) in self.groups[..started].iter().enumerate() {
+                    // The CPU cannot foresee this order, so the next panel is asked for in its own.
+                    for step in (0..4 * width * lanes).step_by(64) {
+                        let done = start * 4 * started + number * 4 * width * lanes;
+                        simd.prefetch(held.as_flattened(), size_of_val(held) + done + step);
+                    }
                     let mut totals = [simd.splat(0); 4];
                     for &row in group {
                         let index = usize::from(row).wrapping_sub(panel.rows.start);

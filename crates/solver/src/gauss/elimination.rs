@@ -16,6 +16,7 @@ use mq_field::{Choice, Error, Field, Matrix, View, add_scaled};
 use zeroize::{Zeroize, Zeroizing};
 
 use super::Gauss;
+use super::selection::select_rows;
 
 /// Marks a row that has given no pivot.
 pub(super) const NONE: u32 = u32::MAX;
@@ -79,13 +80,10 @@ impl<F: Field> Reduced<F> {
             let rest = matrix.view().part(0..rows, later.clone());
             let pivot_rows = match gauss {
                 Gauss::Vartime => gauss.gather(&reduced.pivot_columns, first..later.start, rest)?,
-                Gauss::ConstantTime => {
-                    let mut product = Matrix::zero(width, later.len())?;
-                    let units = units.view().part(0..width, 0..rows);
-                    product.view_mut().add_product(units, rest).map(|()| product)?
-                }
+                Gauss::ConstantTime => select_rows(&units, matrix, later.clone())?,
             };
-            matrix.view_mut().part(0..rows, later).add_product(w.view(), pivot_rows.view())?;
+            let pivot_rows = pivot_rows.view().part(0..width, 0..later.len());
+            matrix.view_mut().part(0..rows, later).add_product(w.view(), pivot_rows)?;
         }
         Ok(reduced)
     }
@@ -139,50 +137,81 @@ impl<F: Field> Reduced<F> {
                 .into_iter()
                 .find(|&((&element, &key), _)| key == NONE && element != F::ZERO)
                 .map_or(NONE, |row| row.1),
-            Gauss::ConstantTime => rows.rev().fold(NONE, |found, ((element, &key), i)| {
-                let is_candidate =
-                    mask(key == NONE) & u32::from(element.is_zero().to_u8()).wrapping_sub(1);
-                found ^ (found ^ i) & is_candidate
-            }),
+            Gauss::ConstantTime => {
+                let (masks, keys) = (Masks::new(), &self.pivot_columns[..]);
+                let (mut place, mut none_yet) = (0, 1);
+                for (elements, keys) in column.chunks(32).zip(keys.chunks(32)) {
+                    let mut flags = [0; 32];
+                    match F::as_bytes(elements) {
+                        Some(bytes) => flags[..bytes.len()].copy_from_slice(bytes),
+                        None => flags.iter_mut().zip(elements).for_each(|(flag, element)| *flag = (!element.is_zero()).to_u8()),
+                    }
+                    let candidates = flags.iter().zip(keys).zip(&BITS).fold(0, |word, ((&flag, &key), bit)| {
+                        word | bit & masks.nonzero(flag.into()) & !masks.nonzero(!key)
+                    });
+                    // The bits below the first candidate, counted out of the compiler's sight.
+                    let below = opaque((candidates.wrapping_sub(none_yet) & !candidates).into()) as u32;
+                    (place, none_yet) = (place + below.count_ones(), below >> 31);
+                }
+                place | masks.nonzero(none_yet)
+            }
         }
     }
 
     /// Writes e to `unit`. Returns whether an odd number of rows without a pivot lie above `place`,
     /// which flips the sign of the determinant.
     fn record_pivot(&mut self, gauss: Gauss, place: u32, column: u32, unit: &mut [F]) -> Choice {
-        let is_above = |(&key, i): (&u32, u32)| u32::from((key == NONE) & (i < place));
-        let above = self
-            .pivot_columns
-            .iter()
-            .zip(0..unit.len() as u32)
-            .map(is_above)
-            .fold(0, |parity, bit| parity ^ bit);
+        let (masks, rank) = (Masks::new(), self.rank);
+        let keys = self.pivot_columns.iter().zip(0..unit.len() as u32);
+        // Without a pivot the determinant is 0, whatever its sign.
+        let above = keys.fold(0, |parity, (&key, i)| parity ^ !masks.nonzero(!key) & i.wrapping_sub(place));
         let visited = match gauss {
             Gauss::Vartime => {
                 unit.len().min(place as usize)..unit.len().min((place as usize).saturating_add(1))
             }
             Gauss::ConstantTime => 0..unit.len(),
         };
-        let (columns, numbers, rank) = (
-            &mut self.pivot_columns[..unit.len()],
-            &mut self.pivot_numbers[..unit.len()],
-            self.rank,
-        );
-        for i in visited {
-            let is_pivot = mask(i as u32 == place);
-            columns[i] &= column | !is_pivot;
-            numbers[i] &= rank | !is_pivot;
-            unit[i] = F::ZERO.select(F::ONE, Choice::from_u32_lsb(is_pivot));
+        let is_other = (visited.start as u32..visited.end as u32).map(|i| masks.nonzero(i ^ place));
+        for (keys, key) in [(&mut self.pivot_columns, column), (&mut self.pivot_numbers, rank)] {
+            keys[visited.clone()].iter_mut().zip(is_other.clone()).for_each(|(old, mask)| *old &= key | mask);
         }
-        self.rank += mask(place != NONE) & 1;
-        Choice::from_u32_lsb(above)
+        let unit = &mut unit[visited];
+        match F::as_bytes_mut(unit) {
+            Some(bytes) => bytes.iter_mut().zip(is_other).for_each(|(byte, mask)| *byte = !mask as u8 & 1),
+            None => unit.iter_mut().zip(is_other).for_each(|(element, mask)| {
+                *element = F::ONE.select(F::ZERO, Choice::from_u32_lsb(mask));
+            }),
+        }
+        self.rank += masks.nonzero(!place) & 1;
+        Choice::from_u32_lsb(above >> 31)
     }
 }
 
-/// All ones if `condition` holds, out of the compiler's sight.
-#[inline]
-fn mask(condition: bool) -> u32 {
-    opaque(u64::from(condition).wrapping_neg()) as u32
+/// Each bit of a word, alone.
+const BITS: [u32; 32] = {
+    let (mut bits, mut i) = ([0; 32], 0);
+    while i < 32 {
+        (bits[i], i) = (1 << i, i + 1);
+    }
+    bits
+};
+
+/// Makes masks by a shift whose length the compiler cannot see. So it cannot turn them into branches, and
+/// can still make vectors of a loop.
+#[derive(Clone, Copy)]
+struct Masks(u32);
+
+impl Masks {
+    #[inline]
+    fn new() -> Self {
+        Self(opaque(31) as u32)
+    }
+
+    /// All ones, unless `word` is 0.
+    #[inline]
+    fn nonzero(self, word: u32) -> u32 {
+        ((word | word.wrapping_neg()) as i32).wrapping_shr(self.0) as u32
+    }
 }
 
 /// The element of `vector` where `unit` is 1, or 0 if it is 0 throughout.
