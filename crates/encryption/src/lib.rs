@@ -47,3 +47,7 @@ pub use {kem, mq_eval, mq_field, mq_trapdoor as trapdoor, rand_core};
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/big-field.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

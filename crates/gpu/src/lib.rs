@@ -42,3 +42,11 @@ pub use streams::{Batch, Cipher};
 pub use system::System;
 pub use vector::{Form, Vector};
 pub use {mq_eval, mq_field, mq_quad};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/gpu.md")]
+struct Manual;

@@ -71,3 +71,7 @@ pub use scratch::{
 };
 pub use selection::UnknownBackend;
 pub use simd::{MAX_LANES, Simd};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

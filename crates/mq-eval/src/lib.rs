@@ -68,3 +68,7 @@ pub use shape::Shape;
 pub use streamed::evaluate_streamed;
 #[cfg(feature = "alloc")]
 pub use system::System;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -82,3 +82,7 @@ pub const MAX_DIMENSION: usize = 1 << 14;
 
 /// The highest degree of a field over its prime field.
 pub const MAX_DEGREE: usize = 1024;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -63,3 +63,7 @@ pub const KEYSTREAM_LIMIT: u64 = 1 << 37;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/quad.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -125,3 +125,7 @@ struct MayoManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/service.md")]
 struct ServiceManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct CrateReadme;

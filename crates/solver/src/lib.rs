@@ -61,3 +61,7 @@ pub use {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/toolbox.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

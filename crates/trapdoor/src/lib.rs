@@ -96,3 +96,7 @@ impl From<mq_arch::ScratchTooLarge> for Error {
 
 /// The tries that a layered private map makes, and the most draws of any part of a key.
 pub const TRIES: usize = 256;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -223,7 +223,8 @@ impl<const HEIGHT: usize, const WIDTH: usize, const DEPTH: usize, const IN_BLOCK
             for j in 0..WIDTH {
                 let offset = start + j * A::Simd::LANES;
                 // Narrower vectors are slow enough for the CPU's own prefetching.
-                if IS_FAR && offset % MAX_LANES == 0 && (HEIGHT == 1 || A::Simd::LANES == MAX_LANES) {
+                if IS_FAR && offset % MAX_LANES == 0 && (HEIGHT == 1 || A::Simd::LANES == MAX_LANES)
+                {
                     simd.prefetch(&lines[k], offset + PREFETCH_DISTANCE);
                 }
                 operands[k][j] = if IN_BLOCKS {

@@ -144,13 +144,18 @@ impl<F: Field> Reduced<F> {
                     let mut flags = [0; 32];
                     match F::as_bytes(elements) {
                         Some(bytes) => flags[..bytes.len()].copy_from_slice(bytes),
-                        None => flags.iter_mut().zip(elements).for_each(|(flag, element)| *flag = (!element.is_zero()).to_u8()),
+                        None => flags
+                            .iter_mut()
+                            .zip(elements)
+                            .for_each(|(flag, element)| *flag = (!element.is_zero()).to_u8()),
                     }
-                    let candidates = flags.iter().zip(keys).zip(&BITS).fold(0, |word, ((&flag, &key), bit)| {
-                        word | bit & masks.nonzero(flag.into()) & !masks.nonzero(!key)
-                    });
+                    let candidates =
+                        flags.iter().zip(keys).zip(&BITS).fold(0, |word, ((&flag, &key), bit)| {
+                            word | bit & masks.nonzero(flag.into()) & !masks.nonzero(!key)
+                        });
                     // The bits below the first candidate, counted out of the compiler's sight.
-                    let below = opaque((candidates.wrapping_sub(none_yet) & !candidates).into()) as u32;
+                    let below =
+                        opaque((candidates.wrapping_sub(none_yet) & !candidates).into()) as u32;
                     (place, none_yet) = (place + below.count_ones(), below >> 31);
                 }
                 place | masks.nonzero(none_yet)
@@ -164,7 +169,8 @@ impl<F: Field> Reduced<F> {
         let (masks, rank) = (Masks::new(), self.rank);
         let keys = self.pivot_columns.iter().zip(0..unit.len() as u32);
         // Without a pivot the determinant is 0, whatever its sign.
-        let above = keys.fold(0, |parity, (&key, i)| parity ^ !masks.nonzero(!key) & i.wrapping_sub(place));
+        let above =
+            keys.fold(0, |parity, (&key, i)| parity ^ !masks.nonzero(!key) & i.wrapping_sub(place));
         let visited = match gauss {
             Gauss::Vartime => {
                 unit.len().min(place as usize)..unit.len().min((place as usize).saturating_add(1))
@@ -173,11 +179,16 @@ impl<F: Field> Reduced<F> {
         };
         let is_other = (visited.start as u32..visited.end as u32).map(|i| masks.nonzero(i ^ place));
         for (keys, key) in [(&mut self.pivot_columns, column), (&mut self.pivot_numbers, rank)] {
-            keys[visited.clone()].iter_mut().zip(is_other.clone()).for_each(|(old, mask)| *old &= key | mask);
+            keys[visited.clone()]
+                .iter_mut()
+                .zip(is_other.clone())
+                .for_each(|(old, mask)| *old &= key | mask);
         }
         let unit = &mut unit[visited];
         match F::as_bytes_mut(unit) {
-            Some(bytes) => bytes.iter_mut().zip(is_other).for_each(|(byte, mask)| *byte = !mask as u8 & 1),
+            Some(bytes) => {
+                bytes.iter_mut().zip(is_other).for_each(|(byte, mask)| *byte = !mask as u8 & 1)
+            }
             None => unit.iter_mut().zip(is_other).for_each(|(element, mask)| {
                 *element = F::ONE.select(F::ZERO, Choice::from_u32_lsb(mask));
             }),

@@ -25,7 +25,8 @@ pub(super) fn select_rows<F: Field>(
         (F::PACKING, F::as_bytes(units.elements()), F::as_bytes(source.elements()))
     else {
         let mut selected = Matrix::zero(count, width)?;
-        let (left, right) = (units.view().part(0..count, 0..rows), source.view().part(0..rows, columns));
+        let (left, right) =
+            (units.view().part(0..count, 0..rows), source.view().part(0..rows, columns));
         return selected.view_mut().add_product(left, right).map(|()| selected);
     };
     let out_stride = width.next_multiple_of(WIDTH * MAX_LANES);
@@ -33,7 +34,17 @@ pub(super) fn select_rows<F: Field>(
     if rows > 0 && width > 0 {
         let (source, stride) = (&bytes[columns.start..], source.columns());
         let out = F::as_bytes_mut(selected.elements_mut()).unwrap_or_default();
-        Select { flags, flags_stride: units.columns(), rows, width, source, stride, out, out_stride }.on(packing);
+        Select {
+            flags,
+            flags_stride: units.columns(),
+            rows,
+            width,
+            source,
+            stride,
+            out,
+            out_stride,
+        }
+        .on(packing);
     }
     Ok(selected)
 }
@@ -62,14 +73,20 @@ impl Kernel for Select<'_> {
     #[inline(always)]
     #[expect(clippy::needless_range_loop, reason = "constant bounds keep the vectors in registers")]
     fn run<A: Arithmetic>(self, a: A) {
-        let (Self { flags, flags_stride, rows, width, source, stride, out, out_stride }, simd) = (self, a.simd());
+        let (Self { flags, flags_stride, rows, width, source, stride, out, out_stride }, simd) =
+            (self, a.simd());
         let lanes = A::Simd::LANES;
         for first in (0..rows).step_by(DEPTH) {
             let depth = DEPTH.min(rows - first);
-            for (flags, out) in flags.chunks(HEIGHT * flags_stride).zip(out.chunks_mut(HEIGHT * out_stride)) {
+            for (flags, out) in
+                flags.chunks(HEIGHT * flags_stride).zip(out.chunks_mut(HEIGHT * out_stride))
+            {
                 let mut masks = [[0; DEPTH]; HEIGHT];
                 for (masks, flags) in masks.iter_mut().zip(flags.chunks(flags_stride)) {
-                    masks.iter_mut().zip(&flags[first..]).for_each(|(mask, flag)| *mask = flag.wrapping_neg());
+                    masks
+                        .iter_mut()
+                        .zip(&flags[first..])
+                        .for_each(|(mask, flag)| *mask = flag.wrapping_neg());
                 }
                 for start in (0..width).step_by(WIDTH * lanes) {
                     let mut sums = [[simd.splat(0); WIDTH]; HEIGHT];
@@ -77,7 +94,10 @@ impl Kernel for Select<'_> {
                         let row = &source[(first + i) * stride + start..];
                         let vectors: [_; WIDTH] = match row.get(..WIDTH * lanes) {
                             Some(row) => [simd.load(row), simd.load(&row[lanes..])],
-                            None => [load_padded(simd, row), load_padded(simd, row.get(lanes..).unwrap_or_default())],
+                            None => [
+                                load_padded(simd, row),
+                                load_padded(simd, row.get(lanes..).unwrap_or_default()),
+                            ],
                         };
                         for k in 0..HEIGHT {
                             let mask = simd.splat(masks[k][i]);
