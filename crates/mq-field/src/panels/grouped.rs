@@ -113,21 +113,24 @@ impl Kernel for MultiplyGroups<'_> {
     fn run<A: Arithmetic>(self, a: A) {
         let (Panels { layout, lines }, scalars) = (self.matrix, self.multipliers.scalars::<A>());
         let (simd, lanes) = (a.simd(), A::Simd::LANES);
-        let (width, mut started) = (if lanes == MAX_LANES { 2 } else { 4 }, 0);
-        for (panel, product) in layout.panels.iter().zip(self.product.as_chunks_mut::<PANEL>().0) {
-            // A later panel never ends at an earlier row.
-            started += self.groups[started..]
-                .iter()
-                .take_while(|group| usize::from(group[0]) < panel.rows.end)
-                .count();
+        let (width, count) = (if lanes == MAX_LANES { 2 } else { 4 }, layout.panels.len());
+        // Most CPUs that come here have half the second-level cache.
+        let backwards = layout.sweep.next_is_backwards(2 * layout.storage_len());
+        for visit in 0..count {
+            let number = if backwards { count - 1 - visit } else { visit };
+            let (panel, product) =
+                (&layout.panels[number], &mut self.product[number * PANEL..][..PANEL]);
+            let started =
+                self.groups.partition_point(|group| usize::from(group[0]) < panel.rows.end);
             let held = &lines[panel.lines(panel.rows.clone())];
+            let next = if backwards { size_of_val(held).wrapping_neg() } else { size_of_val(held) };
             for start in (0..PANEL).step_by(width * lanes) {
                 let mut sums = [a.empty_sum(); 4];
                 for (number, group) in self.groups[..started].iter().enumerate() {
                     // The CPU cannot foresee this order, so the next panel is asked for in its own.
                     for step in (0..4 * width * lanes).step_by(64) {
                         let done = start * 4 * started + number * 4 * width * lanes;
-                        simd.prefetch(held.as_flattened(), size_of_val(held) + done + step);
+                        simd.prefetch(held.as_flattened(), next.wrapping_add(done + step));
                     }
                     let mut totals = [simd.splat(0); 4];
                     for &row in group {

@@ -222,7 +222,7 @@ impl<const HEIGHT: usize, const WIDTH: usize, const DEPTH: usize, const IN_BLOCK
         for k in 0..DEPTH {
             for j in 0..WIDTH {
                 let offset = start + j * A::Simd::LANES;
-                // Narrower vectors are slow enough for the CPU's own prefetching.
+                // With narrower vectors, several products are slow enough for the CPU's own prefetching.
                 if IS_FAR && offset % MAX_LANES == 0 && (HEIGHT == 1 || A::Simd::LANES == MAX_LANES)
                 {
                     simd.prefetch(&lines[k], offset + PREFETCH_DISTANCE);
