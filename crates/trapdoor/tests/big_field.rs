@@ -151,7 +151,7 @@ fn the_modifiers_combine() {
         assert_eq!(constant.contains(&Gf2::ONE), keeps_constant);
 
         let perturbed =
-            Perturbed::new(MultiHfe::<Gf9>::new(3, random).unwrap(), 1, random).unwrap();
+            Perturbed::new(MultiHfe::<Gf9>::new(2, random).unwrap(), 1, random).unwrap();
         check(
             &Trapdoor::new(Plus::new(perturbed, 1, random).unwrap(), modifiers, &seed).unwrap(),
             |_| false,

@@ -42,7 +42,7 @@ fn a_batch_names_each_failure<S: Scheme>() {
 
     let forged = [0, 7, 8, 127, 128, 300];
     forged.iter().for_each(|&index| messages[index].push(0));
-    on_every_backend(|| {
+    common::on_quick_backends::<S>(|| {
         let error = public.verify_batch(messages.iter().zip(&signatures)).unwrap_err();
         assert_eq!(error.failed(), forged);
         assert_eq!(error.to_string(), "6 of 301 signatures are invalid, the first at index 0");

@@ -43,7 +43,7 @@ fn answer<S: UovScheme>(format: &str, rng: &mut Drbg, message: &[u8]) -> Answer 
 }
 
 fn first_record<S: UovScheme>(published: &Published) {
-    on_every_backend(|| {
+    crate::common::on_quick_backends::<S>(|| {
         for (format, [single, ..]) in FORMATS.iter().zip(published) {
             let found = digests("", 1, |rng, message| answer::<S>(format, rng, message));
             assert_eq!(found.single, *single, "{format}");

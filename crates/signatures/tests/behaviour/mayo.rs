@@ -6,11 +6,12 @@ use mq_signatures::mayo::{Mayo1, Mayo2, Mayo3, Mayo5};
 use mq_signatures::signature::{Keypair, RandomizedSigner, Verifier};
 use mq_signatures::{Generate, Scheme, SigningKey, VerifyingKey};
 use mq_testing::kat::{Answer, digests};
-use mq_testing::on_every_backend;
+
+use crate::common;
 
 /// The first record never retries, so all are run. They take prepared and compact keys in turn.
 fn check<S: Scheme>(published: [&str; 2]) {
-    on_every_backend(|| {
+    common::on_quick_backends::<S>(|| {
         let found = digests("", 100, |rng, message| {
             let key = SigningKey::<S>::generate_from_rng(rng);
             let (public_key, secret_key) = (key.verifying_key().to_vec(), key.seed().to_vec());

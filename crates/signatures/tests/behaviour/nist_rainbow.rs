@@ -8,7 +8,6 @@ use mq_signatures::insecure::*;
 use mq_signatures::signature::{Keypair, Signer, Verifier};
 use mq_signatures::{Error, Generate, Item, SigningKey, VerifyingKey};
 use mq_testing::kat::{Answer, digests};
-use mq_testing::on_every_backend;
 use sha2::{Digest, Sha256};
 
 common::test_sets!([nist]: a_damaged_long_key_is_refused);
@@ -32,7 +31,7 @@ fn first_record<S: NistRainbow>(is_long: bool) -> String {
 }
 
 fn check<Classic: NistRainbow, Compressed: NistRainbow>(published: [&str; 3]) {
-    on_every_backend(|| {
+    common::on_quick_backends::<Classic>(|| {
         let classic = first_record::<Classic>(true);
         assert_eq!(
             [classic, first_record::<Compressed>(true), first_record::<Compressed>(false)],

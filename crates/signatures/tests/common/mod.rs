@@ -104,3 +104,16 @@ pub fn is_deterministic<S: Scheme>() -> bool {
 pub fn is_nist_rainbow<S: Scheme>() -> bool {
     S::NAME.starts_with("rainbow-i") || S::NAME.starts_with("rainbow-v")
 }
+
+/// Does as [`mq_testing::on_every_backend`], but a debug build leaves out the portable back end for the largest
+/// sets, where it would take minutes. The long checks run these tests in a release build.
+pub fn on_quick_backends<S: Scheme>(mut check: impl FnMut()) {
+    let is_large = ["mayo-3", "mayo-5", "uov-v", "rainbow-iiic", "rainbow-vc"].contains(&S::NAME);
+    let has_others = mq_signatures::Backend::available().count() > 1;
+    mq_testing::on_every_backend(|| {
+        let is_portable = mq_signatures::Backend::active() == mq_signatures::Backend::PORTABLE;
+        if !(cfg!(debug_assertions) && is_large && is_portable && has_others) {
+            check();
+        }
+    });
+}
