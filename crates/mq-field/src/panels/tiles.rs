@@ -223,7 +223,9 @@ impl<const HEIGHT: usize, const WIDTH: usize, const DEPTH: usize, const IN_BLOCK
             for j in 0..WIDTH {
                 let offset = start + j * A::Simd::LANES;
                 // With narrower vectors, several products are slow enough for the CPU's own prefetching.
-                if IS_FAR && offset % MAX_LANES == 0 && (HEIGHT == 1 || A::Simd::LANES == MAX_LANES)
+                if IS_FAR
+                    && offset.is_multiple_of(MAX_LANES)
+                    && (HEIGHT == 1 || A::Simd::LANES == MAX_LANES)
                 {
                     simd.prefetch(&lines[k], offset + PREFETCH_DISTANCE);
                 }

@@ -6,7 +6,7 @@ use mq_signatures::signature::{Keypair, RandomizedSigner, SignatureEncoding, Sig
 use mq_signatures::uov::{ClassicVerifyingKey, UovIp, UovIs};
 use mq_signatures::{Generate, Scheme, Signature, SigningKey, VerifyingKey};
 use mq_testing::model::uov::Uov;
-use mq_testing::{Replay, bytes, on_every_backend};
+use mq_testing::{Replay, bytes};
 
 common::test_every_set!(keys_and_signatures_survive_their_encodings, a_batch_names_each_failure);
 

@@ -6,9 +6,9 @@
 use mq_signatures::signature::{Keypair, RandomizedSigner, Verifier};
 use mq_signatures::uov::{ClassicVerifyingKey, UovIII, UovIp, UovIs, UovScheme, UovV};
 use mq_signatures::{Generate, SigningKey, VerifyingKey};
+use mq_testing::Drbg;
 use mq_testing::kat::{Answer, digests};
 use mq_testing::model::uov::Uov;
-use mq_testing::{Drbg, on_every_backend};
 
 const FORMATS: [&str; 3] = ["classic", "pkc", "pkc-skc"];
 

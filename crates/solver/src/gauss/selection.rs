@@ -71,7 +71,6 @@ impl Kernel for Select<'_> {
     type Output = ();
 
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "constant bounds keep the vectors in registers")]
     fn run<A: Arithmetic>(self, a: A) {
         let (Self { flags, flags_stride, rows, width, source, stride, out, out_stride }, simd) =
             (self, a.simd());
