@@ -118,11 +118,15 @@ fn a_breakdown_is_retried_or_reported() {
 
 #[test]
 fn the_datapath_computes_in_the_cycles_of_its_model() {
+    check_datapath::<Gf256>();
+    check_datapath::<Gf31>();
+}
+
+fn check_datapath<F: Field>() {
     let rng = &mut Stream::new(4);
     for (t, v, o) in [(1, 3, 2), (4, 10, 5), (20, 40, 20), (9, 5, 1)] {
-        let (lower, mixed, vinegar) =
-            (rng.matrix::<Gf256>(v, v), rng.matrix(o, v), rng.elements(v));
-        let (mut datapath, target) = (Datapath::new(t, &vinegar).unwrap(), Gf256::new(7));
+        let (lower, mixed, vinegar) = (rng.matrix::<F>(v, v), rng.matrix(o, v), rng.elements(v));
+        let (mut datapath, target) = (Datapath::new(t, &vinegar).unwrap(), F::from_number(7));
         let run = datapath.apply(&mixed).unwrap();
         assert_eq!(
             (&run.result, run.cycles),
@@ -131,7 +135,7 @@ fn the_datapath_computes_in_the_cycles_of_its_model() {
 
         let terms = (0..v).flat_map(|j| (0..=j).map(move |i| (j, i)));
         let constant =
-            terms.map(|(j, i)| lower[(j, i)] * vinegar[i] * vinegar[j]).sum::<Gf256>() - target;
+            terms.map(|(j, i)| lower[(j, i)] * vinegar[i] * vinegar[j]).sum::<F>() - target;
         let equation = datapath.linearize(&lower, &mixed, target).unwrap();
         assert_eq!(equation.result, [run.result, vec![constant]].concat());
         assert_eq!(equation.cycles, run.cycles + (1..=v).map(|j| j.div_ceil(t)).sum::<usize>());

@@ -1,6 +1,9 @@
 //! Elimination against the model.
 
-use mq_solver::{MAX_UNKNOWNS, Outcome, solve_packed, solve_underdetermined};
+use mq_arch::{AlignedBytes, scratch_len};
+use mq_solver::{
+    MAX_UNKNOWNS, Outcome, solve_packed, solve_packed_in, solve_underdetermined, spare_len,
+};
 use mq_testing::differential::{FIELDS, solver};
 use mq_testing::{bytes, model, on_every_backend};
 use proptest::prelude::*;
@@ -78,6 +81,26 @@ proptest! {
         columns.push(columns[0].clone());
         prop_assert_eq!(solver(pair, n, &columns.concat()), Outcome::Singular);
     }
+}
+
+#[test]
+fn spare_memory_is_used_exactly_if_there_is_enough() {
+    let ((packing, _), n, count) = (FIELDS[1], 40, 3);
+    let (columns, targets) = (bytes(1, n * n), bytes(2, count * n));
+    on_every_backend(|| {
+        let mut expected = vec![0; count * n];
+        assert_eq!(
+            solve_packed(packing, n, &columns, &targets, &mut expected),
+            Ok(Outcome::Solved)
+        );
+        let enough = scratch_len([spare_len(packing, n, count)]);
+        for len in [enough, enough - 1] {
+            let (mut spare, mut x) = (AlignedBytes::zeroed(len), vec![0; count * n]);
+            let outcome = solve_packed_in(&mut spare, packing, n, &columns, &targets, &mut x);
+            assert_eq!((outcome, &x), (Ok(Outcome::Solved), &expected));
+            assert_eq!(spare.iter().any(|&byte| byte != 0), len == enough);
+        }
+    });
 }
 
 #[test]

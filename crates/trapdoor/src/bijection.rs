@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use mq_arch::with_scratch;
-use mq_eval::AffineMap;
 use mq_field::{Error, Matrix};
 use mq_solver::Gauss;
 use zeroize::Zeroizing;
@@ -67,11 +66,6 @@ impl<F: Element> Bijection<F> {
     /// b.
     pub fn offset(&self) -> &[F] {
         self.offset.elements()
-    }
-
-    /// The same map, to compose with a system.
-    pub fn to_affine_map(&self) -> AffineMap<F> {
-        AffineMap::new(&self.matrix, self.offset()).expect("the sizes have been checked")
     }
 
     /// A·x + b.

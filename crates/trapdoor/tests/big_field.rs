@@ -1,6 +1,6 @@
 //! On toy sizes, inversion finds exactly what exhaustive search does.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use mq_field::{
     Binomial, Doubled, Extension, Field, Gf2, Gf2k, Gf4, Gf31Power, Matrix, Modulus, Packing,
@@ -147,8 +147,6 @@ fn the_modifiers_combine() {
         );
         let trapdoor = Trapdoor::new(pmi.unwrap(), modifiers, &seed).unwrap();
         assert!(check(&trapdoor, |_| false) >= 2);
-        let constant = trapdoor.public_map().evaluate(&vec![Gf2::ZERO; 9 - prefix]).unwrap();
-        assert_eq!(constant.contains(&Gf2::ONE), keeps_constant);
 
         let perturbed =
             Perturbed::new(MultiHfe::<Gf9>::new(2, random).unwrap(), 1, random).unwrap();
@@ -156,6 +154,27 @@ fn the_modifiers_combine() {
             &Trapdoor::new(Plus::new(perturbed, 1, random).unwrap(), modifiers, &seed).unwrap(),
             |_| false,
         );
+    }
+}
+
+/// A random constant of nine bits is 0 for one key in 512, so this looks at many.
+#[test]
+fn the_constant_is_random_if_it_is_kept_and_otherwise_zero() {
+    for (minus, prefix, keeps_constant) in
+        [(0, 0, true), (2, 0, false), (0, 2, false), (1, 1, true)]
+    {
+        let constants = HashSet::<Vec<bool>>::from_iter((0..32).map(|i| {
+            let (seed, modifiers) = ([i; 32], Modifiers { minus, prefix, keeps_constant });
+            let central = Perturbed::new(CStar::<Gf512>::new(1).unwrap(), 3, &mut random(&seed));
+            let public = Trapdoor::new(central.unwrap(), modifiers, &seed).unwrap().public_map();
+            let constant = public.evaluate(&vec![Gf2::ZERO; 9 - prefix]).unwrap();
+            constant.iter().map(|&bit| bit == Gf2::ONE).collect()
+        }));
+        if keeps_constant {
+            assert!(constants.len() >= 24);
+        } else {
+            assert_eq!(constants, HashSet::from([vec![false; 9 - minus]]));
+        }
     }
 }
 
