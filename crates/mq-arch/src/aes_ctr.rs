@@ -20,23 +20,29 @@ type Unit = [u8; MAX_LANES];
 ///
 /// This expands *public* seeds: the key is not wiped. The counter has 32 bits, so the stream
 /// repeats after 64 GiB.
-pub struct AesCtr {
-    key: [u8; 16],
-    iv: [u8; 16],
+pub struct AesCtr<'a> {
+    key: &'a [u8; 16],
+    iv: &'a [u8; 16],
     #[cfg(any(target_arch = "x86_64", has_neon))]
-    fast: engine::Engine,
+    fast: Option<&'a mut engine::Engine>,
 }
 
-impl AesCtr {
-    /// The stream of `key`. With an `iv` of zeros it is the usual counter mode.
+impl AesCtr<'_> {
+    /// Lends `work` the stream of `key`. With an `iv` of zeros it is the usual counter mode.
+    ///
+    /// Meanwhile about 5 KiB of stack go to a table, or else to the frames of the `aes` crate.
     #[inline]
-    pub fn new(key: &[u8; 16], iv: &[u8; 16]) -> Self {
-        Self {
-            key: *key,
-            iv: *iv,
-            #[cfg(any(target_arch = "x86_64", has_neon))]
-            fast: engine::Engine::UNSTARTED,
+    pub fn with<T>(key: &[u8; 16], iv: &[u8; 16], work: impl FnOnce(AesCtr<'_>) -> T) -> T {
+        #[cfg(any(target_arch = "x86_64", has_neon))]
+        if engine::Engine::is_usable() {
+            return engine::Engine::with(|fast| work(AesCtr { key, iv, fast: Some(fast) }));
         }
+        work(AesCtr {
+            key,
+            iv,
+            #[cfg(any(target_arch = "x86_64", has_neon))]
+            fast: None,
+        })
     }
 
     /// Overwrites `out` with the bytes from `position` on. Multiples of 64 are fastest, for both.
@@ -62,10 +68,12 @@ impl AesCtr {
     fn generate(&mut self, position: u64, units: &mut [Unit]) {
         let first_block = (position / MAX_LANES as u64 * (MAX_LANES / 16) as u64) as u32;
         #[cfg(any(target_arch = "x86_64", has_neon))]
-        if self.fast.generate([&self.key, &self.iv], first_block, units.as_flattened_mut()) {
+        if let Some(fast) = &mut self.fast
+            && fast.generate([self.key, self.iv], first_block, units.as_flattened_mut())
+        {
             return;
         }
-        generate_with_library([&self.key, &self.iv], first_block, units.as_flattened_mut());
+        generate_with_library([self.key, self.iv], first_block, units.as_flattened_mut());
     }
 }
 
@@ -82,7 +90,7 @@ fn generate_with_library([key, iv]: [&[u8; 16]; 2], first_block: u32, out: &mut 
     blocks.chunks_mut(at_once).for_each(|blocks| cipher.encrypt_blocks(blocks));
 }
 
-impl fmt::Debug for AesCtr {
+impl fmt::Debug for AesCtr<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("AesCtr").finish_non_exhaustive()
     }

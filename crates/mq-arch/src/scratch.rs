@@ -76,11 +76,12 @@ pub fn with_scratch_in<const N: usize, T, E: From<ScratchTooLarge>>(
     lens: [usize; N],
     work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
 ) -> Result<T, E> {
-    if spare.len() >= scratch_len(lens).max(1) && spare.as_ptr().addr().is_multiple_of(MAX_LANES) {
-        work(split(spare, lens))
-    } else {
-        with_scratch(lens, work)
-    }
+    if can_serve(spare, lens) { work(split(spare, lens)) } else { with_scratch(lens, work) }
+}
+
+#[inline]
+fn can_serve<const N: usize>(spare: &[u8], lens: [usize; N]) -> bool {
+    spare.len() >= scratch_len(lens).max(1) && spare.as_ptr().addr().is_multiple_of(MAX_LANES)
 }
 
 #[inline(always)]
@@ -115,11 +116,14 @@ impl Secrecy {
         lens: [usize; N],
         work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
     ) -> Result<T, E> {
-        self.with_scratch_below(STACK_SCRATCH_LIMIT, lens, work)
+        self.lend_parts(STACK_SCRATCH_LIMIT, lens, work)
     }
 
     /// Does the same, for one of many loans that are nested. An unoptimised build needs the stack for
     /// their frames, so it uses the heap if there is one.
+    ///
+    /// If `spare` is such a buffer, of at least [`scratch_len`] bytes, this zeroes and lends parts of that.
+    /// Wiping is then left to its own loan.
     ///
     /// # Errors
     ///
@@ -127,20 +131,35 @@ impl Secrecy {
     #[inline]
     pub fn with_nested_scratch<const N: usize, T, E: From<ScratchTooLarge>>(
         self,
+        spare: &mut [u8],
         lens: [usize; N],
         work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
     ) -> Result<T, E> {
-        let spares_stack = IS_UNOPTIMIZED && cfg!(feature = "alloc");
-        self.with_scratch_below(if spares_stack { 0 } else { STACK_SCRATCH_LIMIT }, lens, work)
+        if can_serve(spare, lens) {
+            spare[..scratch_len(lens)].fill(0);
+            return work(split(spare, lens));
+        }
+        self.with_scratch_below(STACK_SCRATCH_LIMIT, lens, work)
     }
 
-    /// Does the same, and uses the heap for more than `stack_limit` bytes.
+    /// Does the same without a spare, and uses the heap for more than `stack_limit` bytes, or than 41 KiB.
     ///
     /// # Errors
     ///
     /// The same.
     #[inline(always)]
     pub fn with_scratch_below<const N: usize, T, E: From<ScratchTooLarge>>(
+        self,
+        stack_limit: usize,
+        lens: [usize; N],
+        work: impl FnOnce([&mut [u8]; N]) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let spares_stack = IS_UNOPTIMIZED && cfg!(feature = "alloc");
+        self.lend_parts(if spares_stack { 0 } else { stack_limit }, lens, work)
+    }
+
+    #[inline(always)]
+    fn lend_parts<const N: usize, T, E: From<ScratchTooLarge>>(
         self,
         stack_limit: usize,
         lens: [usize; N],
@@ -167,9 +186,10 @@ fn lend(secrecy: Secrecy, len: usize, stack_limit: usize, borrower: Borrower<'_>
         };
     }
     const K: usize = 1024;
-    if len <= stack_limit.min(STACK_SCRATCH_LIMIT) {
+    if len <= stack_limit {
         smallest_frame!(K / 4, K / 2, K, 2 * K, 3 * K, 4 * K, 6 * K, 8 * K, 9 * K, 10 * K);
         smallest_frame!(12 * K, 14 * K, 16 * K, 19 * K, 22 * K, 25 * K, 28 * K);
+        smallest_frame!(39 * K, 40 * K, 41 * K);
     }
 
     #[cfg(feature = "alloc")]

@@ -12,7 +12,7 @@ use proptest::prelude::*;
 fn matches_the_gcm_test_cases() {
     on_every_backend(|| {
         let mut stream = [0; 48];
-        AesCtr::new(&[0; 16], &[0; 16]).fill(0, &mut stream);
+        AesCtr::with(&[0; 16], &[0; 16], |mut aes| aes.fill(0, &mut stream));
         let expected = "66e94bd4ef8a2c3b884cfa59ca342b2e58e2fccefa7e3061367f1d57a4e7455a0388dace60b6a392f328c2b971b2fe78";
         assert_eq!(hex::encode(stream), expected);
     });
@@ -29,8 +29,7 @@ proptest! {
 
     #[test]
     fn matches_the_ctr_crate(key: [u8; 16], reads in prop::collection::vec((position(), prop_oneof![0..200usize, 0..9000usize]), 1..4)) {
-        on_every_backend(|| {
-            let mut stream = AesCtr::new(&key, &[0; 16]);
+        on_every_backend(|| AesCtr::with(&key, &[0; 16], |mut stream| {
             for &(position, len) in &reads {
                 let first_block = u128::from((position / 16) as u32).to_be_bytes();
                 let mut expected = vec![0; position as usize % 16 + len];
@@ -40,7 +39,7 @@ proptest! {
                 stream.fill(position, &mut found);
                 assert_eq!(found, expected[position as usize % 16..]);
             }
-        });
+        }));
     }
 
     #[test]
@@ -49,7 +48,7 @@ proptest! {
         Aes128::new(&key.into()).encrypt_block(&mut expected);
         on_every_backend(|| {
             let mut found = [0; 16];
-            AesCtr::new(&key, &iv.to_be_bytes()).fill(16 * u64::from(block), &mut found);
+            AesCtr::with(&key, &iv.to_be_bytes(), |mut aes| aes.fill(16 * u64::from(block), &mut found));
             assert_eq!(found, expected.0);
         });
     }

@@ -7,16 +7,15 @@ use mq_eval::Generator;
 pub(crate) type PublicSeed = [u8; 16];
 
 /// Lends `work` a stream of AES-128 in counter mode.
-///
-/// Never inlined, so that the stream's table leaves the stack when `work` is done.
-#[inline(never)]
+#[inline]
 pub(crate) fn with_stream<T>(
     key: &[u8; 16],
     iv: &[u8; 16],
     work: impl FnOnce(Generator<'_>) -> T,
 ) -> T {
-    let mut stream = AesCtr::new(key, iv);
-    work(&mut |position, bytes| stream.fill(position as u64, bytes))
+    AesCtr::with(key, iv, |mut stream| {
+        work(&mut |position, bytes| stream.fill(position as u64, bytes))
+    })
 }
 
 /// Lends `work` the stream of P1 and then P2.

@@ -18,6 +18,7 @@ mod derive;
 mod exponents;
 #[cfg(feature = "alloc")]
 mod keys;
+mod memory;
 mod parameters;
 mod sign;
 #[cfg(test)]

@@ -7,8 +7,8 @@ use crate::{Error, Item, Scheme, Signature};
 
 /// Signs `message` with a compact secret key, using no heap and under 64 KiB of stack.
 ///
-/// A debug build of uov-V or MAYO takes some heap, if there is one, to keep within that stack. NIST's
-/// Rainbow and the big-field sets always take heap.
+/// A debug build of uov-V, or an unoptimised one of MAYO, takes some heap if there is one, to keep within
+/// that stack. NIST's Rainbow and the big-field sets always take heap.
 ///
 /// **A seed belongs to one set.** Signatures made with it in two sets of MAYO can reveal both keys.
 ///
@@ -28,8 +28,8 @@ pub fn sign<S: Scheme, R: TryCryptoRng + ?Sized>(
 
 /// Verifies `signature` with a compact public key, using no heap and under 64 KiB of stack.
 ///
-/// A debug build of uov-V or MAYO takes some heap, if there is one, to keep within that stack. NIST's
-/// Rainbow always takes heap.
+/// A debug build of uov-V, or an unoptimised one of MAYO, takes some heap if there is one, to keep within
+/// that stack. NIST's Rainbow always takes heap.
 ///
 /// For more than two signatures under one key, a [`VerifyingKey`](crate::VerifyingKey) is faster.
 ///

@@ -176,20 +176,26 @@ fn solve_in_registers<F: Field>(a: &Matrix<F>, b: &[F]) -> Result<Option<Vec<F>>
     }
     let len = packing.byte_len(n);
     let lens = [n * n, if len < n { n * len } else { 0 }, len, len];
-    mq_arch::Secrecy::Secret.with_nested_scratch(lens, |[transposed, packed, target, packed_x]| {
-        ViewMut::new(n, n, transposed)?.copy_transposed(View::new(n, n, rows)?)?;
-        transposed
-            .chunks(n)
-            .zip(packed.chunks_mut(len))
-            .for_each(|(column, packed)| packing.pack(column, packed));
-        let columns = if len < n { packed } else { transposed };
-        packing.pack(b, target);
-        Ok((solve_packed(packing, n, columns, target, packed_x)? == Outcome::Solved).then(|| {
-            let mut x = vec![F::ZERO; n];
-            packing.unpack(packed_x, F::as_bytes_mut(&mut x).unwrap_or_default());
-            x
-        }))
-    })
+    mq_arch::Secrecy::Secret.with_nested_scratch(
+        &mut [],
+        lens,
+        |[transposed, packed, target, packed_x]| {
+            ViewMut::new(n, n, transposed)?.copy_transposed(View::new(n, n, rows)?)?;
+            transposed
+                .chunks(n)
+                .zip(packed.chunks_mut(len))
+                .for_each(|(column, packed)| packing.pack(column, packed));
+            let columns = if len < n { packed } else { transposed };
+            packing.pack(b, target);
+            Ok((solve_packed(packing, n, columns, target, packed_x)? == Outcome::Solved).then(
+                || {
+                    let mut x = vec![F::ZERO; n];
+                    packing.unpack(packed_x, F::as_bytes_mut(&mut x).unwrap_or_default());
+                    x
+                },
+            ))
+        },
+    )
 }
 
 /// With the rows of A as columns, the solutions for the unit vectors are the rows of its inverse.
@@ -200,6 +206,7 @@ fn invert_in_registers<F: Field>(
 ) -> Result<Option<Matrix<F>>, Error> {
     let n = a.rows();
     mq_arch::Secrecy::Secret.with_nested_scratch(
+        &mut [],
         [n * packing.byte_len(n); 3],
         |[rows, units, solutions]| {
             packed::pack_rows(n, a.elements(), rows)?;

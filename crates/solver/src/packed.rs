@@ -53,12 +53,13 @@ pub fn solve_packed(
 /// Finds an x for which Σ xₖ·(column k) is `target`, where there may be more unknowns than `equations`.
 ///
 /// If a column depends on those before it, its unknown is 0. The time does not reveal which columns those are.
-/// All else is as in [`solve_packed`].
+/// All else is as in [`solve_packed_in`].
 ///
 /// # Errors
 ///
 /// If a length is wrong, or the sizes are not in the order 1, `equations`, `unknowns`, [`MAX_UNKNOWNS`].
 pub fn solve_underdetermined(
+    spare: &mut [u8],
     packing: Packing,
     equations: usize,
     unknowns: usize,
@@ -67,7 +68,7 @@ pub fn solve_underdetermined(
     solution: &mut [u8],
 ) -> Result<Outcome, Error> {
     packing.check("the target", equations, target)?;
-    solve(&mut [], packing, [equations, unknowns], columns, target, solution)
+    solve(spare, packing, [equations, unknowns], columns, target, solution)
 }
 
 /// The spare bytes with which [`solve_packed_in`] needs no others for that many `targets`.

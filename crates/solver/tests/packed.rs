@@ -54,7 +54,7 @@ proptest! {
         let columns = Vec::from_iter(columns.iter().flat_map(|column| field.pack(column)));
         on_every_backend(|| {
             let mut x = untouched.clone();
-            let outcome = solve_underdetermined(packing, m, n, &columns, &field.pack(&target), &mut x);
+            let outcome = solve_underdetermined(&mut [], packing, m, n, &columns, &field.pack(&target), &mut x);
             assert_eq!((outcome.unwrap(), x), expected);
         });
     }

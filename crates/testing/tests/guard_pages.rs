@@ -128,7 +128,7 @@ fn left_factors_and_aes() {
             left.write_products(0, len, View::of_row(&right), ViewMut::of_row(&mut written))
                 .unwrap();
             assert_eq!(added, written);
-            AesCtr::new(&[1; 16], &[2; 16]).fill(61, &mut stream);
+            AesCtr::with(&[1; 16], &[2; 16], |mut aes| aes.fill(61, &mut stream));
             results.push((added, stream));
         });
         assert!(results.iter().all(|result| *result == results[0]));

@@ -20,7 +20,7 @@ fn working_memory() {
 fn aes() {
     on_every_backend(|| {
         let mut stream = [0; 600];
-        AesCtr::new(&[0; 16], &[0; 16]).fill(32, &mut stream);
+        AesCtr::with(&[0; 16], &[0; 16], |mut aes| aes.fill(32, &mut stream));
         assert_eq!(hex::encode(&stream[..16]), "0388dace60b6a392f328c2b971b2fe78");
     });
 }

@@ -47,11 +47,19 @@ pub(super) struct Engine {
 }
 
 impl Engine {
-    pub(super) const UNSTARTED: Self =
-        Self { table: [0; PAGE], round_keys: [[0; 16]; 11], started: false };
+    /// Whether the CPU has AES instructions, and the active back end may use them.
+    #[inline]
+    pub(super) fn is_usable() -> bool {
+        Backend::active() != Backend::PORTABLE && Aes128Bit::detect().is_some()
+    }
 
-    /// Fills `out` with whole vectors, or returns `false` if the CPU has no AES instructions or the
-    /// portable back end is active.
+    /// Never inlined, so that the table is on the stack only during `work`.
+    #[inline(never)]
+    pub(super) fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        work(&mut const { Self { table: [0; PAGE], round_keys: [[0; 16]; 11], started: false } })
+    }
+
+    /// Fills `out` with whole vectors, or returns `false` if it [is not usable](Self::is_usable).
     pub(super) fn generate(
         &mut self,
         key_and_iv: [&[u8; 16]; 2],

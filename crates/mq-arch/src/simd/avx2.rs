@@ -43,16 +43,18 @@ impl Simd for Avx2 {
         fn halves(self, a: __m256i) -> [__m256i; 2] {
             [_mm256_permute4x64_epi64::<0x44>(a), _mm256_permute4x64_epi64::<0xee>(a)]
         }
+    }
 
-        fn broadcast_lane<const N: usize>(self, vectors: &[__m256i; N], index: __m256i) -> __m256i {
-            // A shuffle stays within each 16-byte half, so the lane turns up in one half only.
-            let mut found = self.splat(0);
-            for (i, &vector) in vectors.iter().enumerate() {
-                let half_starts = self.and(self.lane_numbers(32 * i), self.splat(0xf0));
-                found = self.xor(found, self.lookup(vector, self.xor(index, half_starts)));
-            }
-            self.xor(found, _mm256_permute2x128_si256::<0x01>(found, found))
+    #[inline(always)]
+    fn broadcast_lane<const N: usize>(self, vectors: &[__m256i; N], index: __m256i) -> __m256i {
+        // A shuffle stays within each 16-byte half, so the lane turns up in one half only.
+        let mut found = self.splat(0);
+        for (i, &vector) in vectors.iter().enumerate() {
+            let half_starts = self.and(self.lane_numbers(32 * i), self.splat(0xf0));
+            found = self.xor(found, self.lookup(vector, self.xor(index, half_starts)));
         }
+        // SAFETY: `self` proves AVX2.
+        self.xor(found, unsafe { _mm256_permute2x128_si256::<0x01>(found, found) })
     }
 }
 

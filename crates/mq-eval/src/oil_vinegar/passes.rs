@@ -8,18 +8,11 @@ use mq_field::{Error, LeftFactor, View, ViewMut};
 use super::Layer;
 use crate::Generator;
 
-/// What a table and a pass over P1 may take together. With a generator and the frames, that fits both a stack
-/// of 64 KiB and the first-level cache. A debug build has less to spare.
-const BUDGET: usize = if cfg!(debug_assertions) { 18 * 1024 } else { 40 * 1024 };
-
-/// The bytes to ask of a generator at once, unless one row has more.
-const CHUNK: usize = if cfg!(debug_assertions) { 4 * 1024 } else { 10 * 1024 };
-
 /// Generators are fastest on whole vectors. This is room to round both ends, and for loads that run over.
 const SLACK: usize = 3 * MAX_LANES;
 
 /// The rows of P1 whose products are gathered before they are used. Each use reads and writes the whole sum.
-const GATHERED: Range<usize> = 4..20;
+pub(super) const GATHERED: Range<usize> = 4..20;
 
 /// In each method, X is as many rows of `left` as `sum` has.
 pub(super) struct Passes<'a> {
@@ -28,21 +21,28 @@ pub(super) struct Passes<'a> {
     /// That of the points. The coefficients are public.
     secrecy: Secrecy,
     buffer: &'a mut [u8],
+    /// For the intermediate products of one method at a time.
+    spare: &'a mut [u8],
 }
 
-impl Passes<'_> {
-    /// Lends `work` the passes over the P1 and P2 of `generator`.
-    pub(super) fn with(
-        layer: Layer,
-        generator: Generator<'_>,
-        secrecy: Secrecy,
-        work: impl FnOnce(Passes<'_>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+impl<'a> Passes<'a> {
+    /// The bytes in a buffer that holds the longest row, and `wanted` if that is more.
+    pub(super) fn buffer_len(layer: Layer, wanted: usize) -> usize {
         let longest_row =
             layer.vinegar().variables.max(layer.oil().variables) * layer.0.entry_len();
-        Secrecy::Public.with_nested_scratch([CHUNK.max(longest_row) + SLACK], |[buffer]| {
-            work(Passes { layer, generator, secrecy, buffer })
-        })
+        scratch_len([wanted.max(longest_row + SLACK)])
+    }
+
+    /// The passes over the P1 and P2 of `generator`. What does not fit `memory` is borrowed on top of it.
+    pub(super) fn new(
+        layer: Layer,
+        generator: Generator<'a>,
+        secrecy: Secrecy,
+        memory: &'a mut [u8],
+        buffer_len: usize,
+    ) -> Self {
+        let (buffer, spare) = memory.split_at_mut(buffer_len);
+        Self { layer, generator, secrecy, buffer, spare }
     }
 
     /// The stream of `generator` is a linear form. Adds its value at each row of `points` to `column`. If
@@ -52,16 +52,32 @@ impl Passes<'_> {
         generator: Generator<'_>,
         points: &mut LeftFactor<'_>,
         mut column: ViewMut<'_, u8>,
+        spare: &mut [u8],
     ) -> Result<(), Error> {
         let (len, height) = (layer.0.entry_len(), column.rows());
         let (given, oil) = (points.columns(), layer.0.variables - points.columns());
-        Secrecy::Public.with_nested_scratch([layer.0.variables * len + MAX_LANES], |[form]| {
-            generator(0, &mut form[..layer.0.variables * len]);
-            for (row, entry) in (height - oil..height).zip(form[given * len..].chunks(len)) {
-                column.row_mut(row).iter_mut().zip(entry).for_each(|(sum, byte)| *sum ^= byte);
-            }
-            points.add_product(0, View::at_start(given, len, form)?, column)
-        })
+        Secrecy::Public.with_nested_scratch(
+            spare,
+            [layer.0.variables * len + MAX_LANES],
+            |[form]| {
+                generator(0, &mut form[..layer.0.variables * len]);
+                for (row, entry) in (height - oil..height).zip(form[given * len..].chunks(len)) {
+                    column.row_mut(row).iter_mut().zip(entry).for_each(|(sum, byte)| *sum ^= byte);
+                }
+                points.add_product(0, View::at_start(given, len, form)?, column)
+            },
+        )
+    }
+
+    fn with_spare<const N: usize>(
+        &mut self,
+        lens: [usize; N],
+        work: impl FnOnce(&mut Self, [&mut [u8]; N]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let spare = core::mem::take(&mut self.spare);
+        let result = self.secrecy.with_nested_scratch(spare, lens, |parts| work(self, parts));
+        self.spare = spare;
+        result
     }
 
     /// Generates the bytes `range`, and returns the buffer from the first of them on.
@@ -72,20 +88,19 @@ impl Passes<'_> {
         &self.buffer[range.start - start..]
     }
 
-    /// Adds X·P1·Yᵀ to `sum`, where Y is the rows `right` of `left`. `held` is the bytes of the caller's table.
+    /// Adds X·P1·Yᵀ to `sum`, where Y is the rows `right` of `left`.
     ///
     /// A row of P1 times Yᵀ is only an entry for each row of Y, and X times a few of those is added to the
-    /// sum. If the blocks of all of Y do not fit the budget, that takes more than one pass.
+    /// sum. If the blocks of all of Y do not fit the spare, that takes more than one pass.
     pub(super) fn add_p1_terms(
         &mut self,
         left: &mut LeftFactor<'_>,
         right: Range<usize>,
-        held: usize,
         mut sum: ViewMut<'_, u8>,
     ) -> Result<(), Error> {
         let (p1, height, count) = (self.layer.vinegar(), sum.rows(), right.len());
         let (packing, len) = (p1.packing, p1.entry_len());
-        let budget = BUDGET.saturating_sub(held + self.buffer.len());
+        let budget = self.spare.len();
         let can_share = left.is_whole() && right.start == 0;
         let needs = |group| {
             let is_shared = can_share && group == count;
@@ -99,10 +114,10 @@ impl Passes<'_> {
         let gathered =
             (budget.saturating_sub(room) / stride).clamp(GATHERED.start, GATHERED.end) & !3;
 
-        self.secrecy.with_nested_scratch([room, gathered * stride], |[room, products]| {
+        self.with_spare([room, gathered * stride], |passes, [room, products]| {
             let mut products = ViewMut::new(gathered, stride, products)?;
             if room.is_empty() {
-                return self.pass(left, None, products, sum);
+                return passes.pass(left, None, products, sum);
             }
             let (point_len, rows) = (packing.byte_len(left.columns()), left.rows());
             let rows = &rows[right.start * point_len..right.end * point_len];
@@ -110,7 +125,7 @@ impl Passes<'_> {
                 let mut right = LeftFactor::new(packing, left.columns(), rows, room)?;
                 let first = number * group * len;
                 let sum = sum.reborrow().part(0..height, first..first + right.height() * len);
-                self.pass(left, Some(&mut right), products.reborrow(), sum)?;
+                passes.pass(left, Some(&mut right), products.reborrow(), sum)?;
             }
             Ok(())
         })
@@ -149,7 +164,7 @@ impl Passes<'_> {
         Ok(())
     }
 
-    /// Adds X·P2 to `sum`. A later pass over P1 wipes the stack.
+    /// Adds X·P2 to `sum`.
     pub(super) fn add_p2_terms(
         &mut self,
         left: &mut LeftFactor<'_>,
@@ -177,9 +192,9 @@ impl Passes<'_> {
         let (shape, k, o) = (self.layer.0, form.rows(), self.layer.oil().variables);
         let (v, len) = (shape.split, shape.entry_len());
         let (side, stride) = (k.max(o), scratch_len([k.max(o) * len]));
-        self.secrecy.with_nested_scratch([side * stride], |[half_way]| {
+        self.with_spare([side * stride], |passes, [half_way]| {
             let mut half_way = ViewMut::new(side, stride, half_way)?;
-            self.add_p2_terms(points, half_way.reborrow().part(0..k, 0..o * len))?;
+            passes.add_p2_terms(points, half_way.reborrow().part(0..k, 0..o * len))?;
             points.write_products(
                 v,
                 len,

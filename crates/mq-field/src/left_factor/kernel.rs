@@ -26,24 +26,33 @@ impl Kernel for Prepare<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<A: Arithmetic>(self, a: A) {
+    fn run<A: Arithmetic>(mut self, a: A) {
+        let paired = self.columns.div_ceil(OCTET) / 2 * (2 * OCTET);
+        self.prepare::<A, 2>(a, 0..paired);
+        self.prepare::<A, 1>(a, paired..self.columns);
+    }
+}
+
+impl Prepare<'_> {
+    /// Takes `columns` in steps of so many `OCTETS`.
+    #[inline(always)]
+    fn prepare<A: Arithmetic, const OCTETS: usize>(&mut self, a: A, columns: Range<usize>) {
         let quads: &mut [Quad<A>] = bytemuck::cast_slice_mut(self.blocks).as_chunks_mut().0;
-        let mut scalars: [[[A::Scalar; OCTET]; 2]; 2] = bytemuck::Zeroable::zeroed();
-        for pair in 0..self.pitch {
-            for column in (0..self.columns).step_by(2 * OCTET) {
+        let mut scalars: [[[A::Scalar; OCTET]; OCTETS]; 2] = bytemuck::Zeroable::zeroed();
+        for column in columns.step_by(OCTETS * OCTET) {
+            for pair in 0..self.pitch {
                 for (i, scalars) in scalars.iter_mut().enumerate() {
                     let start = (2 * pair + i) * self.row_len + column / 2;
                     a.prepare(self.rows.get(start..).unwrap_or_default(), scalars);
                 }
                 let [top, bottom] = [0, 1].map(|i| scalars[i].as_flattened().as_chunks().0);
-                let mut made: [Quad<A>; 4] = bytemuck::Zeroable::zeroed();
-                for (j, block) in made.as_flattened_mut().iter_mut().enumerate() {
+                let mut made: [[Quad<A>; 2]; OCTETS] = bytemuck::Zeroable::zeroed();
+                for (j, block) in made.as_flattened_mut().as_flattened_mut().iter_mut().enumerate()
+                {
                     *block = a.block([&top[j], &bottom[j]]);
                 }
-                for (j, quad) in made.into_iter().enumerate() {
-                    if let Some(place) = quads.get_mut((column / 4 + j) * self.pitch + pair) {
-                        *place = quad;
-                    }
+                for (j, &quad) in made.as_flattened().iter().enumerate() {
+                    quads[(column / 4 + j) * self.pitch + pair] = quad;
                 }
             }
         }

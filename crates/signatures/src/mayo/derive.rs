@@ -9,6 +9,7 @@ use shake::{ExtendableOutput, Shake256, Update, XofReader};
 
 use super::{GF16, Parameters, SIZES_FIT};
 use crate::expand::{PublicSeed, with_stream};
+use crate::stream::Message;
 
 pub(super) const MAX_DIGEST_LEN: usize = 64;
 
@@ -19,6 +20,12 @@ pub(super) fn hash(inputs: &[&[u8]], outputs: &mut [&mut [u8]]) {
     inputs.iter().for_each(|input| state.update(input));
     let mut reader = state.finalize_xof();
     outputs.iter_mut().for_each(|output| reader.read(output));
+}
+
+/// Never inlined, so that the state leaves the stack.
+#[inline(never)]
+pub(super) fn write_digest(message: Message<'_>, digest: &mut [u8]) {
+    message.absorbed().finalize_xof_into(digest);
 }
 
 /// The key and the IV of the stream that gives the linear term λ.
@@ -35,7 +42,11 @@ impl LinearTerm {
 
     /// The value of λ at point i has the weight of the pair (i, 0), and so joins the first column.
     pub(super) fn add_to(&self, gram: &mut Gram<'_>) -> Result<(), mq_eval::Error> {
-        with_stream(&self.0[0], &self.0[1], |lambda| gram.add_linear_form(lambda))
+        let [key, iv] = &self.0;
+        // So the stream has left the stack before the kernel runs.
+        gram.add_linear_form(&mut |position, bytes| {
+            with_stream(key, iv, |lambda| lambda(position, bytes))
+        })
     }
 }
 

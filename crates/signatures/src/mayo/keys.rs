@@ -4,12 +4,13 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::{vec, vec::Vec};
 
-use mq_arch::with_scratch;
+use mq_arch::{Secrecy, with_scratch};
 use mq_eval::oil_vinegar::{Gram, Public, Secret, Trapdoor};
 use mq_eval::{Coefficients, System};
 use once_cell::race::OnceBox;
 use zeroize::Zeroizing;
 
+use super::memory::Memory;
 use super::{Parameters, SIZES_FIT};
 use crate::Error;
 use crate::expand::with_p1_and_p2;
@@ -39,8 +40,9 @@ impl SecretKey {
         let (public_seed, p3) = public_key.split_first_chunk_mut().expect(SIZES_FIT);
         stored_seed.copy_from_slice(seed);
         *public_seed = parameters.expand_seed(seed, oil_space);
-        with_p1_and_p2(public_seed, |stream| layer.write_p3(oil_space, stream, p3))
-            .expect(SIZES_FIT);
+        Memory::SECRET.lend([Memory::SECRET.len], |[memory]| {
+            with_p1_and_p2(public_seed, |stream| layer.write_p3(oil_space, stream, p3, memory))
+        });
         Self { parameters, secrets, public_key: Arc::new(public_key), trapdoor: OnceBox::new() }
     }
 
@@ -88,8 +90,9 @@ impl SignStream for SecretKey {
             [self.seed(), randomizer],
             signature,
             &mut |oil_space| oil_space.copy_from_slice(self.oil_space()),
-            &mut |points, finish| {
-                Gram::of_vinegar(set.layer, Secret::Stored(trapdoor), points, finish)
+            Memory::stored(set, Secrecy::Secret),
+            &mut |points, memory| {
+                Gram::of_vinegar(set.layer, Secret::Stored(trapdoor), points, memory)
             },
         )
     }
@@ -120,6 +123,11 @@ impl Verify for PublicKey {
 
 impl VerifyStream for PublicKey {
     fn verify_stream(&self, message: Message<'_>, signature: &[u8]) -> Result<(), Error> {
-        self.parameters.verify_with(Public::Stored(&self.system), message, signature)
+        let (set, system) = (self.parameters, Public::Stored(&self.system));
+        let memory = Memory::stored(set, Secrecy::Public);
+        memory.lend([memory.len], |[memory]| {
+            let gram = Gram::of_points(set.layer, system, set.points(signature), memory)?;
+            set.verify_with(gram, message, signature)
+        })
     }
 }

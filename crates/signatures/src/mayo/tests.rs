@@ -7,7 +7,9 @@ use mq_testing::model::mayo::{Mayo, Signed};
 use mq_testing::{bytes, on_every_backend};
 use proptest::prelude::*;
 
+use super::derive::{LinearTerm, hash};
 use super::keys::{PublicKey, SecretKey};
+use super::memory::Memory;
 use super::{Mayo1, Mayo2, Mayo3, Mayo5, Parameters, exponents};
 use crate::Error;
 use crate::expand::with_p1_and_p2;
@@ -57,7 +59,8 @@ fn check_small<const K: usize>(
     let mut z = [[0; K]; K];
     let pairs = (0..K).flat_map(|i| (i..K).map(move |j| (i, j)));
     pairs.enumerate().for_each(|(power, (i, j))| (z[i][j], z[j][i]) = (power as u8, power as u8));
-    let m = (K * (K + 1) / 2 + 2 + m).next_multiple_of(2);
+    // With many more oil variables, the table would not fit its memory.
+    let m = (K * (K + 1) / 2 + 2 + m % (18 * K)).next_multiple_of(2);
     let o = m.div_ceil(K) + spare;
     let sizes = [(v + 2 * o).next_multiple_of(2), m, o];
     let set = Box::leak(Box::new(Parameters::new("small", sizes, [seed.len(), 32], tail, &z)));
@@ -113,6 +116,10 @@ fn singular_systems_give_a_valid_signature_or_an_error() {
     let (set, seed, message) = (Mayo2::FAMILY, [1; 24], b"again and again");
     let model = model_of(set, [8, 0, 2, 8], &exponents::MAYO2).key_pair(&seed);
     let public_seed = model.public_key.first_chunk().unwrap();
+    let (mut digest, mut salt) = ([0; 32], [0; 24]);
+    hash(&[message], &mut [&mut digest]);
+    hash(&[&digest, &seed, &seed], &mut [&mut salt]);
+    let linear_term = LinearTerm::new(&digest, &salt, &mut [0; 32]);
     for singular_tries in [1, 255, 256] {
         let (mut signature, mut tries) = (vec![0; set.sizes.signature], 0);
         let result = set.sign_with(
@@ -120,14 +127,19 @@ fn singular_systems_give_a_valid_signature_or_an_error() {
             [&seed, &seed],
             &mut signature,
             &mut |oil_space| _ = set.expand_seed(&seed, oil_space),
-            &mut |points, finish| {
+            Memory::SECRET,
+            &mut |points, memory| {
                 tries += 1;
-                if tries <= singular_tries {
-                    return Ok(());
+                let is_singular = tries <= singular_tries;
+                let points = if is_singular { &[0; 1024][..points.len()] } else { points };
+                let mut gram = with_p1_and_p2(public_seed, |stream| {
+                    Gram::of_vinegar(set.layer, Secret::Generated(stream), points, memory)
+                })?;
+                if is_singular {
+                    // Signing adds it again, which leaves a system of zeros.
+                    linear_term.add_to(&mut gram)?;
                 }
-                with_p1_and_p2(public_seed, |stream| {
-                    Gram::of_vinegar(set.layer, Secret::Generated(stream), points, finish)
-                })
+                Ok(gram)
             },
         );
         match (singular_tries..256).find_map(|ctr| model.try_to_sign(message, &seed, ctr as u8)) {
@@ -146,7 +158,7 @@ fn singular_systems_give_a_valid_signature_or_an_error() {
 fn vinegar_that_is_all_zero_is_refused() {
     let set = Mayo1::FAMILY;
     let (mut points, x, mut s) = ([&[0; 400][..], &bytes(1, 320)].concat(), bytes(2, 40), [0; 440]);
-    assert_eq!((set.lift(&mut points, &x, &mut s), s), (Ok(false), [0; 440]));
+    assert_eq!((set.lift(&mut points, &x, &mut s, &mut []), s), (Ok(false), [0; 440]));
     points[399] = 0x10;
-    assert_eq!(set.lift(&mut points, &x, &mut s), Ok(true));
+    assert_eq!(set.lift(&mut points, &x, &mut s, &mut []), Ok(true));
 }

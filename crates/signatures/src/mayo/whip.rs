@@ -28,6 +28,9 @@ pub(super) struct Whipping {
     shifted: [[u16; MAX_POINTS]; MAX_POINTS],
 }
 
+/// Rows of a table, and its spare memory.
+type Rows<'a> = (View<'a, u8>, &'a mut [u8]);
+
 impl Whipping {
     pub(super) const fn new<const K: usize>(m: usize, tail: [u8; 4], z: &[[u8; K]; K]) -> Self {
         let highest = K * (K + 1) / 2 - 1;
@@ -51,7 +54,7 @@ impl Whipping {
     /// Adds the whipped value to `value`: the sum of each row i of `gram`, whipped for point i.
     pub(super) fn add_value(
         &self,
-        gram: View<'_, u8>,
+        gram: Rows<'_>,
         secrecy: Secrecy,
         value: &mut [u8],
     ) -> Result<(), Error> {
@@ -60,26 +63,26 @@ impl Whipping {
 
     /// Adds the columns of the linear system to `columns`. That for oil variable c of point i is row c of
     /// `oil_rows`, whipped for point i.
-    pub(super) fn add_columns(
-        &self,
-        oil_rows: View<'_, u8>,
-        columns: &mut [u8],
-    ) -> Result<(), Error> {
+    pub(super) fn add_columns(&self, oil_rows: Rows<'_>, columns: &mut [u8]) -> Result<(), Error> {
         self.run(oil_rows, Output::Columns, Secrecy::Secret, columns)
     }
 
     fn run(
         &self,
-        rows: View<'_, u8>,
+        (rows, spare): Rows<'_>,
         output: Output,
         secrecy: Secrecy,
         out: &mut [u8],
     ) -> Result<(), Error> {
         let k = rows.columns() / self.entry_len;
-        secrecy.with_nested_scratch([(2 * k + 1) * self.pitch, k * self.pitch], |[copies, sums]| {
-            let job = Whip { whipping: self, k, rows, output, out, copies, sums };
-            GF16.run_nibbles(Backend::active(), job)
-        })
+        secrecy.with_nested_scratch(
+            spare,
+            [(2 * k + 1) * self.pitch, k * self.pitch],
+            |[copies, sums]| {
+                let job = Whip { whipping: self, k, rows, output, out, copies, sums };
+                GF16.run_nibbles(Backend::active(), job)
+            },
+        )
     }
 }
 

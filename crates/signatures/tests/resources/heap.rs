@@ -35,8 +35,8 @@ common::test_sets!([nist]: no_nist_secret_is_left);
 static ALLOCATOR: Inspector = Inspector;
 
 fn one_use_needs_no_heap<S: Scheme>() {
-    // A debug build of the largest sets takes heap, to stay within the stack that is promised.
-    let promised = !cfg!(debug_assertions) || !["uov-v", "mayo-3", "mayo-5"].contains(&S::NAME);
+    // A debug build of the largest set takes heap, to stay within the stack that is promised.
+    let promised = !cfg!(debug_assertions) || S::NAME != "uov-v";
     let key = SigningKey::<S>::generate();
     let public = key.verifying_key();
     on_every_backend(|| {

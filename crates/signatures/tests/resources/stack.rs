@@ -47,19 +47,24 @@ fn use_keys<S: Scheme>(key: &SigningKey<S>) {
     let signature = key.sign(b"message");
     public.verify(b"message", &signature).unwrap();
     public.clone().verify_batch([(b"message", &signature); 9]).unwrap();
+}
 
-    let signature = mq_signatures::sign::<S, _>(key.seed(), b"message", &mut SysRng).unwrap();
-    mq_signatures::verify::<S>(public.as_ref(), b"message", signature.as_ref()).unwrap();
+fn use_once<S: Scheme>(seed: &[u8], public_key: &[u8]) {
+    let signature = mq_signatures::sign::<S, _>(seed, b"message", &mut SysRng);
+    mq_signatures::verify::<S>(public_key, b"message", signature.as_ref().unwrap().as_ref())
+        .unwrap();
 }
 
 fn fits_a_small_stack<S: Scheme>() {
     let key = SigningKey::<S>::generate();
+    let public = key.verifying_key();
     for backend in Backend::available() {
         // Unoptimised, large keys take minutes on the slow back ends. Their working memory is on the
         // heap, so the small keys need more stack.
         let is_quick = backend == Backend::active();
         if is_quick || !common::is_nist_rainbow::<S>() {
             on_a_small_stack(backend, || use_keys(&key));
+            on_a_small_stack(backend, || use_once::<S>(key.seed(), public.as_ref()));
         }
         if is_quick || S::PUBLIC_KEY_LEN < 100_000 && !common::is_nist_rainbow::<S>() {
             on_a_small_stack(backend, make_keys::<S>);
