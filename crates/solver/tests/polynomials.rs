@@ -5,7 +5,11 @@ use std::collections::HashSet;
 use mq_field::*;
 use mq_solver::{Isomorphism, Polynomial};
 use mq_testing::fields::*;
+use mq_testing::memory::{Inspector, assert_none_freed};
 use mq_testing::{Replay, Stream, test_fields};
+
+#[global_allocator]
+static ALLOCATOR: Inspector = Inspector;
 
 test_fields!(arithmetic(a in 0..40usize, b in 0..20usize), 16);
 test_fields!(roots(planted in 0..8usize, others in 0..14usize), 16);
@@ -47,6 +51,14 @@ fn roots<F: Field>(rng: &mut Stream, planted: usize, others: usize) {
 }
 
 #[test]
+fn a_constant_has_no_root_and_a_line_has_one() {
+    let roots =
+        |coefficients: &[Gf31]| Polynomial::new(coefficients).roots_vartime(&mut Replay(&[0]));
+    assert_eq!(roots(&[Gf31::new(5)]), Ok(vec![]));
+    assert_eq!(roots(&[6, 2].map(Gf31::new)), Ok(vec![-Gf31::new(3)]));
+}
+
+#[test]
 fn roots_that_cannot_be_listed_are_errors() {
     let roots = |coefficients: &[u8]| {
         Polynomial::new(Vec::from_iter(coefficients.iter().copied().map(Gf31::new)))
@@ -55,6 +67,13 @@ fn roots_that_cannot_be_listed_are_errors() {
     assert!(matches!(roots(&[0, 0]), Err(Error::Unsupported(_))));
     assert!(matches!(roots(&[1; 5000]), Err(Error::Range { found: 4999, .. })));
     assert_eq!(roots(&[30, 0, 1]), Err(Error::Randomness));
+}
+
+#[test]
+fn a_polynomial_is_wiped() {
+    let coefficients = Stream::new(1).elements::<Gf256>(64);
+    let secrets = std::array::from_fn(|i| std::array::from_fn(|j| coefficients[16 * i + j].bits()));
+    assert_none_freed(&secrets, &|| drop(std::hint::black_box(Polynomial::new(&coefficients[..]))));
 }
 
 fn check_isomorphism<A: Field, B: Field<Prime = A::Prime>>() {
