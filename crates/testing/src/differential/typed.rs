@@ -20,12 +20,17 @@ pub fn gauss<F: Field>(a: &Matrix<F>, b: &[F]) {
         None => F::from_number((j == free[k]).into()),
     };
     let kernel = Matrix::from_fn(free.len(), n, kernel_element).unwrap();
+    let row_sums = linear::apply(a, &vec![F::ONE; n]);
+    let targets = Matrix::from_rows(&[b, &row_sums]).unwrap().transposed();
+    let solutions = solution.clone().zip(linear::solve(a, &row_sums));
+    let solutions = solutions.map(|(x, y)| Matrix::from_rows(&[x, y]).unwrap().transposed());
 
     for gauss in [Gauss::ConstantTime, Gauss::Vartime] {
         on_every_backend(|| {
             assert_eq!(gauss.solve(a, b).unwrap(), solution);
             assert_eq!(gauss.echelon_form(a).unwrap(), form);
         });
+        assert_eq!(gauss.solve_many(a, &targets).unwrap(), solutions);
         assert_eq!(gauss.rank(a), Ok(pivots.len()));
         assert_eq!(gauss.kernel(a).unwrap(), kernel);
         if a.rows() != n {
