@@ -83,6 +83,15 @@ proptest! {
     }
 }
 
+/// The rows without a pivot are bits in words of 64, and these two must not cancel.
+#[test]
+fn two_rows_of_zeros_a_word_apart_are_singular() {
+    let n = 100;
+    let is_one = |i: usize| i / n == i % n && i % n % 64 != 0;
+    let augmented = Vec::from_iter((0..(n + 1) * n).map(|i| u8::from(is_one(i))));
+    assert_eq!(solver(FIELDS[1], n, &augmented), Outcome::Singular);
+}
+
 #[test]
 fn spare_memory_is_used_exactly_if_there_is_enough() {
     let ((packing, _), n, count) = (FIELDS[1], 40, 3);
