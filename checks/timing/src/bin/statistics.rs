@@ -24,7 +24,7 @@ struct Arguments {
     seconds: u64,
 }
 
-/// Whether the secret was the fixed one, and the nanoseconds.
+/// Whether the secret was the fixed one, and the time in units of the median of its round.
 type Sample = (bool, f64);
 
 fn time(operation: &Operation, secret: &Secret) -> f64 {
@@ -75,9 +75,11 @@ fn examine(operation: &Operation, duration: Duration, rng: &mut ChaCha8Rng) -> (
                 rng.fill_bytes(&mut secret);
                 if rng.next_u32() & 1 == 1 { (true, fixed) } else { (false, secret) }
             });
-            samples.extend(
-                inputs.iter().map(|(is_fixed, secret)| (*is_fixed, time(operation, secret))),
-            );
+            let mut round =
+                inputs.each_ref().map(|(is_fixed, secret)| (*is_fixed, time(operation, secret)));
+            // The load of a shared machine drifts by more than a leak would show.
+            let median = round.select_nth_unstable_by(16, |a, b| a.1.total_cmp(&b.1)).1.1;
+            samples.extend(round.map(|(is_fixed, time)| (is_fixed, time / median)));
         }
         let leak =
             |&(is_fixed, time): &Sample| (is_fixed, if is_fixed { 1.02 * time } else { time });

@@ -4,7 +4,7 @@ use crate::common;
 
 use mq_signatures::signature::{Keypair, RandomizedSigner, SignatureEncoding, Signer, Verifier};
 use mq_signatures::uov::{ClassicVerifyingKey, UovIp, UovIs};
-use mq_signatures::{Generate, Scheme, Signature, SigningKey, VerifyingKey};
+use mq_signatures::{Generate, MessageStream, Scheme, Signature, SigningKey, VerifyingKey};
 use mq_testing::model::uov::Uov;
 use mq_testing::{Replay, bytes};
 
@@ -56,6 +56,21 @@ fn a_classic_key_verifies_batches_too() {
     let signatures = [b"a", b"b", b"c"].map(|message| key.sign(message));
     let verdict = classic.verify_batch(["a", "x", "c"].iter().zip(&signatures));
     assert_eq!(verdict.unwrap_err().failed(), [1]);
+}
+
+#[test]
+fn a_classic_key_tells_messages_and_keys_apart() {
+    let (key, mut stream) = (common::key::<UovIs>(), MessageStream::new());
+    let classic_of = |key: &SigningKey<UovIs>| {
+        ClassicVerifyingKey::<UovIs>::try_from(&key.verifying_key().to_classic()[..]).unwrap()
+    };
+    let (classic, signature) = (classic_of(&key), key.sign(b"a"));
+    assert!(classic == classic_of(&key) && classic != classic_of(&SigningKey::generate()));
+    for (message, is_signed) in [("a", true), ("aa", false)] {
+        stream.update("a");
+        assert_eq!(classic.verify(message.as_bytes(), &signature).is_ok(), is_signed);
+        assert_eq!(classic.verify_stream(&stream, &signature).is_ok(), is_signed);
+    }
 }
 
 /// SHAKE256 takes 136 bytes a block, and the salt, the seed and the counter follow the message.

@@ -3,10 +3,11 @@
 use base64ct::{Base64, Encoding};
 use mq_signatures::key_file::{KeyFile, KeyFileError, Kind};
 use mq_signatures::mayo::{Mayo1, Mayo2};
-use mq_signatures::pkcs8::pkcs5::pbes2;
+use mq_signatures::pkcs8::der::{Decode, Encode};
+use mq_signatures::pkcs8::pkcs5::{EncryptionScheme, pbes2};
 use mq_signatures::pkcs8::{
-    DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey, LineEnding,
-    PrivateKeyInfoRef,
+    DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey,
+    EncryptedPrivateKeyInfoRef, LineEnding, PrivateKeyInfoRef, spki,
 };
 use mq_signatures::signature::{Keypair, Signer, Verifier};
 use mq_signatures::uov::{ClassicVerifyingKey, UovIII, UovIp, UovScheme};
@@ -168,6 +169,7 @@ fn a_bad_file_has_its_cause_named() {
         [refusal(" \n"), refusal("ssh-ed25519 AAAA")],
         [KeyFileError::Empty, KeyFileError::NotAKey]
     );
+    assert_eq!(refusal(vec![0; KeyFile::MAX_LEN]), KeyFileError::NotAKey);
     assert_eq!(refusal(vec![0; KeyFile::MAX_LEN + 1]), KeyFileError::TooLarge);
     assert_eq!(
         refusal(pem("CERTIFICATE", b"", 64)),
@@ -234,10 +236,26 @@ fn an_encrypted_key_needs_its_passphrase_and_a_bearable_cost() {
         assert_eq!(decrypt(file, "wrong"), Err(KeyFileError::Passphrase));
         assert_eq!(KeyFile::decode(file).unwrap().into_private(), Err(KeyFileError::Encrypted));
     }
-    // From N = 2¹⁴, r = 8 and p = 1 to r = p = 127.
-    let place =
-        scrypt.windows(10).position(|window| window == [2, 2, 0x40, 0, 2, 1, 8, 2, 1, 1]).unwrap();
-    let mut costly = scrypt;
-    (costly[place + 6], costly[place + 9]) = (127, 127);
-    assert_eq!(decrypt(&costly, "right"), Err(KeyFileError::Cipher));
+    // Just past the limits: of memory, by either factor, and of work.
+    for (n, r, p) in [(1 << 14, 513, 1), (2, 1 << 14, 513), (1 << 14, 8, 257)] {
+        let mut info = EncryptedPrivateKeyInfoRef::from_der(&scrypt).unwrap();
+        let EncryptionScheme::Pbes2(pbes2::Parameters { kdf: pbes2::Kdf::Scrypt(cost), .. }) =
+            &mut info.encryption_algorithm
+        else {
+            panic!("the default is scrypt");
+        };
+        (cost.cost_parameter, cost.block_size, cost.parallelization) = (n, r, p);
+        assert_eq!(decrypt(&info.to_der().unwrap(), "right"), Err(KeyFileError::Cipher));
+    }
+}
+
+#[test]
+fn the_traits_of_spki_keep_the_cause() {
+    let load = |der: &[u8]| VerifyingKey::<Mayo2>::from_public_key_der(der).unwrap_err();
+    let unknown = |oid: &str| spki::Error::OidUnknown { oid: oid.parse().unwrap() };
+    assert_eq!(load(&spki([8, 1, 5], &[0; 1456])), unknown("1.3.9999.8.1.5"));
+    assert_eq!(load(&spki([7, 7, 7], &[0; 1456])), unknown("1.3.9999.7.7.7"));
+    assert_eq!(load(&spki([8, 2, 5], &[0; 1456])), spki::Error::KeyMalformed);
+    let trailing = refusal([&spki([8, 1, 5], &[0; 1456])[..], &[0]].concat());
+    assert!(matches!(trailing.into(), spki::Error::Asn1(_)));
 }

@@ -1,5 +1,6 @@
 //! Streams, storage, threads, serde and keys whose scheme is chosen at run time.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::{ErrorKind, Read, Write};
 
 use mq_signatures::mayo::Mayo1;
@@ -74,6 +75,26 @@ fn any_key_does_as_its_typed_one<S: CurrentScheme>() {
     Shake256::digest_xof([S::NAME.as_bytes(), &[0], &public.to_vec()].concat(), &mut expected);
     assert_eq!(public.fingerprint().to_string(), hex::encode(expected));
     assert_eq!(public.fingerprint(), typed.verifying_key().fingerprint());
+}
+
+#[test]
+fn storage_is_left_alone_after_its_first_error() {
+    let (signature, mut calls) = (key::<UovIs>().sign(b""), 0);
+    let read = |_: &mut [u8]| {
+        calls += 1;
+        if calls < 2 { Ok(()) } else { Err(calls) }
+    };
+    let verdict = verify_from_storage::<UovIs, _>(read, b"", signature.as_ref());
+    assert_eq!((verdict, calls), (Err(StorageError::Read(2)), 2));
+}
+
+#[test]
+fn public_keys_hash_as_they_compare() {
+    let (public, hasher) = (key::<Mayo1>().verifying_key(), RandomState::new());
+    let same = VerifyingKey::<Mayo1>::try_from(public.as_ref()).unwrap();
+    let other = SigningKey::<Mayo1>::generate().verifying_key();
+    assert_eq!(hasher.hash_one(&public), hasher.hash_one(same));
+    assert_ne!(hasher.hash_one(&public), hasher.hash_one(other));
 }
 
 #[test]
