@@ -29,6 +29,13 @@ fn exactly_the_numbers_in_range_unpack() {
     }
 }
 
+#[test]
+fn two_numbers_out_of_range_do_not_cancel() {
+    for count in [4, 6] {
+        assert!(unpack(&[0xff; 4], &mut [Gf31::new(0); 6][..count]).is_err());
+    }
+}
+
 proptest! {
     #![proptest_config(mq_testing::seeded(512))]
 

@@ -87,7 +87,7 @@ proptest! {
 #[test]
 fn two_rows_of_zeros_a_word_apart_are_singular() {
     let n = 100;
-    let is_one = |i: usize| i / n == i % n && i % n % 64 != 0;
+    let is_one = |i: usize| i / n == i % n && !(i % n).is_multiple_of(64);
     let augmented = Vec::from_iter((0..(n + 1) * n).map(|i| u8::from(is_one(i))));
     assert_eq!(solver(FIELDS[1], n, &augmented), Outcome::Singular);
 }

@@ -12,7 +12,7 @@ use mq_signatures::pkcs8::{
 use mq_signatures::signature::{Keypair, Signer, Verifier};
 use mq_signatures::uov::{ClassicVerifyingKey, UovIII, UovIp, UovScheme};
 use mq_signatures::{
-    AnySignature, AnySigningKey, AnyVerifyingKey, Error, SchemeId, SigningKey, VerifyingKey,
+    AnySignature, AnySigningKey, AnyVerifyingKey, Error, Item, SchemeId, SigningKey, VerifyingKey,
 };
 
 use crate::common::{self, key};
@@ -212,7 +212,7 @@ fn a_key_of_another_round_is_refused() {
     );
     assert!(matches!(
         refusal(pkcs8([9, 11, 1], &seed, &[])),
-        KeyFileError::Key(Error::Length { found: 0, .. })
+        KeyFileError::Key(Error::Length { item: Item::PublicKey, found: 0, .. })
     ));
 }
 
@@ -246,6 +246,19 @@ fn an_encrypted_key_needs_its_passphrase_and_a_bearable_cost() {
         };
         (cost.cost_parameter, cost.block_size, cost.parallelization) = (n, r, p);
         assert_eq!(decrypt(&info.to_der().unwrap(), "right"), Err(KeyFileError::Cipher));
+    }
+}
+
+/// Version 2 of PKCS#8 has a field for the public key.
+#[test]
+fn a_second_copy_of_the_public_key_must_agree() {
+    let key = key::<Mayo1>();
+    let (der, public) = (key.to_pkcs8_der().unwrap(), key.verifying_key().to_vec());
+    for (copy, agrees) in [(&public[..], true), (&[0; 1456], false)] {
+        let mut info = PrivateKeyInfoRef::from_der(der.as_bytes()).unwrap();
+        info.public_key = Some(copy.try_into().unwrap());
+        let error = KeyFile::decode(&info.to_der().unwrap()).err();
+        assert_eq!(error, (!agrees).then_some(KeyFileError::Mismatch(SchemeId::Mayo1)));
     }
 }
 
