@@ -173,7 +173,9 @@ impl<S: ByteShuffle, const GF16: bool> Products for Shuffle<S, GF16> {
     #[inline(always)]
     fn mul_add(self, sum: &mut S::Vector, operand: &[S::Vector; 2], scalar: &[u8; 32]) {
         let tables = [self.0.load_table(scalar), self.0.load_table(&scalar[16..])];
-        *sum = self.add(*sum, self.product(operand, &tables));
+        let products =
+            [self.0.shuffle(tables[0], operand[0]), self.0.shuffle(tables[1], operand[1])];
+        *sum = self.0.xor_two(*sum, products[0], products[1]);
     }
 
     #[inline(always)]

@@ -93,37 +93,39 @@ impl Kernel for Multiply<'_> {
         let strips = if let Series::Strips = self.series { 1 } else { self.width.div_ceil(lanes) };
         // A store runs over into the next entry, and so the strip that is not whole comes first.
         for start in (0..strips).rev().map(|strip| strip * lanes) {
-            let mut first = 0;
+            let is_half = matches!(self.series, Series::Lists { .. }) && width - start <= lanes / 2;
+            let (mut first, most) = (0, most_pairs::<A>(is_half));
+            let mut tiles = if pairs <= most { 1 } else { pairs.div_ceil(most) };
             while first < pairs {
-                let left = pairs - first;
-                // The last two tiles share evenly, as a small one wastes its loads.
-                let most = most_pairs::<A>();
-                let size = if left <= most { left } else { left.div_ceil(2).min(most) };
+                // The tiles share evenly, as a small one wastes its loads.
+                let size = if tiles == 1 { pairs - first } else { (pairs - first).div_ceil(tiles) };
                 macro_rules! tiles {
                     ($($size:literal),*) => {$(
-                        if const { $size <= most_pairs::<A>() } && size == $size {
+                        if const { $size <= most_pairs::<A>(true) } && is_half && size == $size {
+                            Tile::<$size, true>::write_lists(a, &mut self, first, start);
+                        } else if const { $size <= most_pairs::<A>(false) } && size == $size {
                             match self.series {
                                 Series::Strips => Tile::<$size, false>::add_strips(a, &mut self, first),
-                                _ if width - start <= lanes / 2 => Tile::<$size, true>::write_lists(a, &mut self, first, start),
                                 _ => Tile::<$size, false>::write_lists(a, &mut self, first, start),
                             }
                         }
                     )*};
                 }
                 tiles!(1, 2, 3, 4, 5, 6);
-                first += size;
+                (first, tiles) = (first + size, tiles - 1);
             }
         }
     }
 }
 
 /// The pairs of rows whose sums fit the registers.
-const fn most_pairs<A: Arithmetic>() -> usize {
+const fn most_pairs<A: Arithmetic>(is_half: bool) -> usize {
     match A::Simd::REGISTERS {
         // Then nothing is in registers, and a tile takes stack.
         _ if IS_UNOPTIMIZED => 1,
         32.. => 6,
-        16.. => 3,
+        16.. if is_half => 6,
+        16.. => 4,
         _ => 1,
     }
 }
@@ -149,13 +151,15 @@ impl<const PAIRS: usize, const IS_HALF: bool> Tile<PAIRS, IS_HALF> {
                 for start in (0..width).step_by(A::Simd::LANES) {
                     let vectors =
                         Self::product(a, blocks, columns.clone(), &right[start..], right_stride);
-                    let (valid, mut rest) = (first_lanes(simd, width - start), &mut out[start..]);
-                    for i in 0..2 * PAIRS {
-                        if i + 1 < 2 * PAIRS || !is_cut {
-                            rest = &mut rest[if i == 0 { 0 } else { out_stride }..];
-                            add_truncated(a, simd.and(vectors[i / 2][i % 2], valid), rest);
-                        }
-                    }
+                    let valid = first_lanes(simd, width - start);
+                    Self::for_each_row::<A>(
+                        vectors,
+                        is_cut,
+                        &mut out[start..],
+                        out_stride,
+                        #[inline(always)]
+                        |vector, sum| add_truncated(a, simd.and(vector, valid), sum),
+                    );
                 }
             },
         );
@@ -184,23 +188,53 @@ impl<const PAIRS: usize, const IS_HALF: bool> Tile<PAIRS, IS_HALF> {
                 for number in 0..count {
                     let vectors =
                         Self::product(a, blocks, columns.clone(), &right[position..], width);
-                    let mut rest = &mut job.out[number * out_stride..]
+                    let out = &mut job.out[number * out_stride..]
                         [2 * first * width + start..height * width];
-                    for i in 0..2 * PAIRS {
-                        if i + 1 < 2 * PAIRS || !is_cut {
-                            rest = &mut rest[if i == 0 { 0 } else { width }..];
-                            if rest.len() >= A::Simd::LANES {
-                                simd.store(vectors[i / 2][i % 2], rest);
+                    Self::for_each_row::<A>(
+                        vectors,
+                        is_cut,
+                        out,
+                        width,
+                        #[inline(always)]
+                        |vector, entry| {
+                            if entry.len() >= A::Simd::LANES {
+                                simd.store(vector, entry);
                             } else {
-                                simd.store_partial(vectors[i / 2][i % 2], rest);
+                                simd.store_partial(vector, entry);
                             }
-                        }
-                    }
+                        },
+                    );
                     position += step.unwrap_or(columns.len() * width);
                     columns.start += usize::from(step.is_none());
                 }
             },
         );
+    }
+
+    /// Gives `put` each of `vectors`, but the last if that `is_cut`, with `out` from the vector's row on.
+    #[inline(always)]
+    fn for_each_row<A: Arithmetic>(
+        vectors: [[Vector<A>; 2]; PAIRS],
+        is_cut: bool,
+        out: &mut [u8],
+        stride: usize,
+        put: impl Fn(Vector<A>, &mut [u8]),
+    ) {
+        let (stride, vectors) = (stride as u32 as usize, vectors.as_flattened());
+        let (last, lanes) = (2 * PAIRS - 1, A::Simd::LANES);
+        // With whole vectors `put` is so short that the loop is unrolled.
+        if !IS_UNOPTIMIZED && out.len() >= (last - 1) * stride + lanes {
+            for i in 0..last {
+                put(vectors[i], &mut out[i * stride..][..lanes]);
+            }
+        } else {
+            for i in 0..last {
+                put(vectors[i], &mut out[i * stride..]);
+            }
+        }
+        if !is_cut {
+            put(vectors[last], &mut out[last * stride..]);
+        }
     }
 
     /// The blocks from those of the tile on, and the step from four columns to the next.
@@ -220,23 +254,21 @@ impl<const PAIRS: usize, const IS_HALF: bool> Tile<PAIRS, IS_HALF> {
     ) -> [[Vector<A>; 2]; PAIRS] {
         let (simd, zero, mut sums) = (a.simd(), a.simd().splat(0), [[a.empty_sum(); 2]; PAIRS]);
         // The cast tells the compiler that nothing overflows, and so it checks few bounds.
-        let (stride, reach) =
-            (stride as u32 as usize, 4 * (stride as u32 as usize) + A::Simd::LANES);
+        let stride = stride as u32 as usize;
+        let reach = 3 * stride + A::Simd::LANES;
         let mut column = columns.start & !3;
+        let (mut position, mut quad) = (0, column / 4 * pitch);
         while column < columns.end {
-            let (mut rest, mut quads) = (right, &blocks[column / 4 * pitch..]);
             if column >= columns.start {
-                rest = &right[(column - columns.start) * stride..];
                 while column + 4 <= columns.end
-                    && rest.len() >= reach
-                    && quads.len() >= pitch.max(PAIRS)
+                    && let Some(four) = right.get(position..).and_then(|rest| rest.get(..reach))
                 {
                     let mut rows = [zero; 4];
                     for k in 0..4 {
-                        rows[k] = simd.load(&rest[..reach][k * stride..]);
+                        rows[k] = simd.load(&four[k * stride..]);
                     }
-                    Self::step(a, &mut sums, rows, quads);
-                    (rest, quads, column) = (&rest[4 * stride..], &quads[pitch..], column + 4);
+                    Self::step(a, &mut sums, rows, &blocks[quad..]);
+                    (position, quad, column) = (position + 4 * stride, quad + pitch, column + 4);
                 }
                 if column == columns.end {
                     break;
@@ -246,12 +278,12 @@ impl<const PAIRS: usize, const IS_HALF: bool> Tile<PAIRS, IS_HALF> {
             let mut rows = [zero; 4];
             for k in 0..4 {
                 if columns.contains(&(column + k)) {
-                    rows[k] = load_padded(simd, rest);
-                    rest = rest.get(stride..).unwrap_or_default();
+                    rows[k] = load_padded(simd, &right[position..]);
+                    position += stride;
                 }
             }
-            Self::step(a, &mut sums, rows, quads);
-            column += 4;
+            Self::step(a, &mut sums, rows, &blocks[quad..]);
+            (quad, column) = (quad + pitch, column + 4);
         }
         let mut vectors = [[zero; 2]; PAIRS];
         for i in 0..PAIRS {
@@ -287,22 +319,53 @@ impl<const PAIRS: usize, const IS_HALF: bool> Tile<PAIRS, IS_HALF> {
         rows: [Vector<A>; 4],
         quads: &[Quad<A>],
     ) {
-        let (simd, mut operands) = (a.simd(), [[a.operand(rows[0]); 2]; 2]);
-        for k in 0..2 {
-            operands[k] = if IS_HALF {
-                let doubled = [simd.halves(rows[2 * k])[0], simd.halves(rows[2 * k + 1])[0]];
-                let [low, high] = simd.transpose_nibbles(doubled);
-                let first_half = first_lanes(simd, A::Simd::LANES / 2);
-                [a.operand(simd.xor(high, simd.and(simd.xor(high, low), first_half))); 2]
-            } else {
-                a.transposed_operands([rows[2 * k], rows[2 * k + 1]])
-            };
+        let quads = &quads[..PAIRS];
+        let halves = if IS_HALF { 1 } else { 2 };
+        if const { A::Simd::REGISTERS < 32 } {
+            // The operands of all four rows would push the sums out of the registers.
+            for k in 0..2 {
+                let operands = Self::operands(a, [rows[2 * k], rows[2 * k + 1]]);
+                for i in 0..PAIRS {
+                    for half in 0..halves {
+                        a.add_block_products(&mut sums[i][half], [(&operands[half], &quads[i][k])]);
+                    }
+                }
+            }
+            return;
         }
-        for (i, [first, second]) in quads[..PAIRS].iter().enumerate() {
-            for half in 0..if IS_HALF { 1 } else { 2 } {
+        let operands =
+            [Self::operands(a, [rows[0], rows[1]]), Self::operands(a, [rows[2], rows[3]])];
+        for (i, [first, second]) in quads.iter().enumerate() {
+            for half in 0..halves {
                 let terms = [(&operands[0][half], first), (&operands[1][half], second)];
                 a.add_block_products(&mut sums[i][half], terms);
             }
         }
     }
+
+    /// The transposed nibbles of two rows.
+    #[inline(always)]
+    fn operands<A: Arithmetic>(a: A, rows: [Vector<A>; 2]) -> [A::Operand; 2] {
+        let simd = a.simd();
+        if !IS_HALF {
+            return a.transposed_operands(rows);
+        }
+        let first_half = first_lanes(simd, A::Simd::LANES / 2);
+        let mut doubled = [simd.halves(rows[0])[0], simd.halves(rows[1])[0]];
+        // An operand that holds each nibble apart needs no transposing.
+        if const { size_of::<A::Operand>() > A::Simd::LANES } {
+            for row in &mut doubled {
+                *row = select(simd, first_half, *row, simd.shift_right(*row, 4));
+            }
+            return [a.transposed_operands(doubled)[0]; 2];
+        }
+        let [low, high] = simd.transpose_nibbles(doubled);
+        [a.operand(select(simd, first_half, low, high)); 2]
+    }
+}
+
+/// `chosen` where `mask` is set, and `other` elsewhere.
+#[inline(always)]
+fn select<S: Simd>(simd: S, mask: S::Vector, chosen: S::Vector, other: S::Vector) -> S::Vector {
+    simd.xor(other, simd.and(simd.xor(other, chosen), mask))
 }
