@@ -98,6 +98,40 @@ pub trait Products: Copy {
         }
     }
 
+    /// Whether it multiplies over GF(16) by looking up nibbles in [`tables`](Self::tables).
+    const HAS_TABLES: bool = false;
+
+    /// A table for each of the first eight columns of two packed rows. Entry n has n times the top element in
+    /// its low nibble, and n times the bottom one in its high nibble. Those past a row's end are unspecified.
+    ///
+    /// # Panics
+    ///
+    /// Unless [`HAS_TABLES`](Self::HAS_TABLES).
+    #[inline(always)]
+    fn tables(self, _rows: [&[u8]; 2]) -> [[u8; 16]; 8] {
+        unreachable!("this arithmetic has no tables")
+    }
+
+    /// `table`, repeated to fill a vector.
+    ///
+    /// # Panics
+    ///
+    /// The same.
+    #[inline(always)]
+    fn repeat_table(self, _table: &[u8; 16]) -> Vector<Self> {
+        unreachable!("this arithmetic has no tables")
+    }
+
+    /// For each lane of `nibbles`, which is below 16, its entry in the table that has the same lanes.
+    ///
+    /// # Panics
+    ///
+    /// The same.
+    #[inline(always)]
+    fn look_up(self, _tables: Vector<Self>, _nibbles: Vector<Self>) -> Vector<Self> {
+        unreachable!("this arithmetic has no tables")
+    }
+
     /// The operands of [`Simd::transpose_nibbles`] of `vectors`.
     #[inline(always)]
     fn transposed_operands(self, vectors: [Vector<Self>; 2]) -> [Self::Operand; 2] {

@@ -1,6 +1,8 @@
 //! A few rows over GF(16), readied to multiply many matrices.
 
+mod blocks;
 mod kernel;
+mod tables;
 
 use core::fmt;
 use core::ops::Range;
@@ -25,7 +27,7 @@ pub struct LeftFactor<'a> {
     rows: &'a [u8],
     height: usize,
     columns: usize,
-    /// For each four columns of `window`, two blocks for each two rows.
+    /// Those of `window`, in the order that the back end's kernel wants.
     blocks: &'a mut [u8],
     /// The columns that are prepared. It starts at a multiple of eight.
     window: Range<usize>,

@@ -47,6 +47,17 @@ const DEALS: &[[[u8; 32]; 4]; 8] = &{
     deals
 };
 
+/// The same by bits, with 16 entries for each lane.
+const NARROW_DEALS: &[[u8; 8 * 16]; 4] = &{
+    let mut deals = [[0; 8 * 16]; 4];
+    const_for!(bit in 4 => {
+        const_for!(entry in 8 * 16 => {
+            deals[bit][entry] = DEALS[entry / 16][bit][entry % 16];
+        });
+    });
+    deals
+};
+
 /// The arithmetic of the SSSE3, AVX2 and NEON back ends. GF(16) has shortcuts, in loops too tight to test
 /// for it, so it is a type of its own.
 #[derive(Clone, Copy)]
@@ -173,9 +184,7 @@ impl<S: ByteShuffle, const GF16: bool> Products for Shuffle<S, GF16> {
     #[inline(always)]
     fn mul_add(self, sum: &mut S::Vector, operand: &[S::Vector; 2], scalar: &[u8; 32]) {
         let tables = [self.0.load_table(scalar), self.0.load_table(&scalar[16..])];
-        let products =
-            [self.0.shuffle(tables[0], operand[0]), self.0.shuffle(tables[1], operand[1])];
-        *sum = self.0.xor_two(*sum, products[0], products[1]);
+        *sum = self.add(*sum, self.product(operand, &tables));
     }
 
     #[inline(always)]
@@ -215,6 +224,40 @@ impl<S: ByteShuffle, const GF16: bool> Products for Shuffle<S, GF16> {
             }
         }
         tables
+    }
+
+    const HAS_TABLES: bool = GF16;
+
+    /// As in [`prepare`](Self::prepare), with two elements in each lane.
+    #[inline(always)]
+    fn tables(self, [mut top, mut bottom]: [&[u8]; 2]) -> [[u8; 16]; 8] {
+        let (Self(simd, field), mut tables) = (self, [[0; 16]; 8]);
+        let (mut nibbles, mut by_bit) = ([simd.splat(0); 2], [simd.splat(0); 4]);
+        for (nibbles, row) in nibbles.iter_mut().zip([&mut top, &mut bottom]) {
+            *nibbles = simd.load_table(&u128::from(field.take_eight(row)).to_le_bytes());
+        }
+        for (products, [both, _]) in by_bit.iter_mut().zip(&field.products_by_nibble) {
+            *products =
+                self.product(&nibbles, &[simd.load_table(both), simd.load_table(&both[16..])]);
+        }
+        for start in (0..8 * 16).step_by(S::LANES) {
+            let mut entries = simd.splat(0);
+            for (&products, deals) in by_bit.iter().zip(NARROW_DEALS) {
+                entries = simd.xor(entries, simd.shuffle(products, simd.load(&deals[start..])));
+            }
+            simd.store(entries, &mut tables.as_flattened_mut()[start..]);
+        }
+        tables
+    }
+
+    #[inline(always)]
+    fn repeat_table(self, table: &[u8; 16]) -> S::Vector {
+        self.0.load_table(table)
+    }
+
+    #[inline(always)]
+    fn look_up(self, tables: S::Vector, nibbles: S::Vector) -> S::Vector {
+        self.0.shuffle(tables, nibbles)
     }
 
     #[inline(always)]

@@ -16,19 +16,6 @@ token! {
     Avx2Gfni: "avx2", "popcnt", "gfni"
 }
 
-/// Hides how `sum` came about. The compiler would else add up all of a loop's terms first, and run out of registers.
-#[inline]
-#[target_feature(enable = "avx2")]
-#[cfg_attr(miri, allow(unused_mut))]
-fn settled(mut sum: __m256i) -> __m256i {
-    // SAFETY: the feature is enabled, and there is no instruction.
-    #[cfg(not(miri))]
-    unsafe {
-        core::arch::asm!("/* {} */", inout(ymm_reg) sum, options(pure, nomem, nostack, preserves_flags));
-    }
-    sum
-}
-
 impl Sealed for Avx2 {}
 
 impl Simd for Avx2 {
@@ -48,8 +35,6 @@ impl Simd for Avx2 {
         fn shift_right(self, a: __m256i, bits: u32) -> __m256i {
             _mm256_srl_epi16(a, _mm_cvtsi32_si128(bits as i32))
         }
-
-        fn xor_two(self, sum: __m256i, a: __m256i, b: __m256i) -> __m256i { settled(self.xor(sum, self.xor(a, b))) }
 
         fn nonzero_lanes(self, a: __m256i) -> u64 {
             u64::from(!_mm256_movemask_epi8(self.equal(a, self.splat(0))) as u32)
@@ -90,7 +75,7 @@ impl ByteShuffle for Avx2 {
     fn load_table(self, table: &[u8]) -> __m256i {
         assert!(table.len() >= 16);
         // SAFETY: `self` proves AVX2, and the 16 bytes are in bounds.
-        unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast())) }
+        unsafe { _mm256_broadcastsi128_si256(table.as_ptr().cast::<__m128i>().read_unaligned()) }
     }
 }
 

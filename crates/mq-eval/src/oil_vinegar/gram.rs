@@ -41,8 +41,8 @@ pub enum Secret<'a> {
 /// is also a row for each oil variable: its entry j is that variable's column in xⱼ·S.
 ///
 /// It lives in the caller's *memory*, which is from [`with_scratch`](mq_arch::with_scratch). A stored system needs
-/// [`stored_len`](Self::stored_len) bytes. A generated one uses all that it is given, and with less it makes more
-/// passes over P1. The sizes of MAYO want about 40 KiB.
+/// [`stored_len`](Self::stored_len) bytes. A generated one uses all that it is given, and with less it takes P1
+/// in more pieces. The sizes of MAYO want about 40 KiB.
 pub struct Gram<'a> {
     layer: Layer,
     /// The k points, and then perhaps the columns of O.
@@ -102,12 +102,12 @@ impl<'a> Gram<'a> {
             Some(k.max(layer.oil().variables).pow(2).div_ceil(k.max(1)).max(GATHERED.start));
         let plan = Plan { variables: shape.variables, k, width: k, buffer_len, products };
         let mut gram = Self::zero(layer, points, plan, memory)?;
-        let (points, mut g, spare) = gram.part(k, 0..k);
+        let (points, mut g, memory) = gram.part(k, 0..k);
         match system {
-            Public::Generated(generator, p3) => {
-                let mut passes = Passes::new(layer, generator, Secrecy::Public, spare, buffer_len);
+            Public::Generated(mut generator, p3) => {
+                let mut passes = Passes { layer, generator: &mut generator, memory, buffer_len };
                 passes.write_oil_terms(points, p3, g.reborrow())?;
-                passes.add_p1_terms(points, 0..k, g)?;
+                passes.add_p1_terms(points, 0..k, 0, g)?;
             }
             #[cfg(feature = "alloc")]
             Public::Stored(system) => {
@@ -144,11 +144,11 @@ impl<'a> Gram<'a> {
         // With W for the vinegar values, the oil rows are Oᵀ·P1·Wᵀ + (W·P1·O + W·P2)ᵀ. The second term is
         // found first, beside G or in its place.
         match system {
-            Secret::Generated(generator) if is_square => {
-                wiping_stack(|| gram.tabulate_at_once(generator, buffer_len))?
+            Secret::Generated(mut generator) if is_square => {
+                wiping_stack(|| gram.tabulate_at_once(&mut generator, buffer_len))?
             }
-            Secret::Generated(generator) => {
-                wiping_stack(|| gram.tabulate_in_turn(generator, buffer_len))?
+            Secret::Generated(mut generator) => {
+                wiping_stack(|| gram.tabulate_in_turn(&mut generator, buffer_len))?
             }
             #[cfg(feature = "alloc")]
             Secret::Stored(trapdoor) => {
@@ -166,39 +166,35 @@ impl<'a> Gram<'a> {
     /// One pass over P1 gives all points against all.
     fn tabulate_at_once(
         &mut self,
-        generator: Generator<'_>,
+        generator: &mut Generator<'_>,
         buffer_len: usize,
     ) -> Result<(), Error> {
         let (layer, k, height) = (self.layer, self.k, self.points.height());
-        let (points, mut all, spare) = self.part(height, 0..height);
-        let (width, g_width) = (all.columns(), all.columns() / height * k);
-        let mut passes = Passes::new(layer, generator, Secrecy::Secret, spare, buffer_len);
-        passes.add_p2_terms(points, all.reborrow().part(0..k, g_width..width))?;
-        passes.add_p1_terms(points, 0..height, all)?;
+        let (points, all, memory) = self.part(height, 0..height);
+        Passes { layer, generator, memory, buffer_len }.add_p1_terms(points, 0..height, k, all)?;
         self.add_transposed(k)
     }
 
     /// One pass gives P1·O, and another P1·Wᵀ.
     fn tabulate_in_turn(
         &mut self,
-        generator: Generator<'_>,
+        generator: &mut Generator<'_>,
         buffer_len: usize,
     ) -> Result<(), Error> {
         let (layer, k, height) = (self.layer, self.k, self.points.height());
-        let (points, mut second_term, spare) = self.part(k, 0..height - k);
-        let mut first = Passes::new(layer, generator, Secrecy::Secret, spare, buffer_len);
-        first.add_p2_terms(points, second_term.reborrow())?;
-        first.add_p1_terms(points, k..height, second_term)?;
+        let (points, second_term, memory) = self.part(k, 0..height - k);
+        Passes { layer, generator, memory, buffer_len }.add_p1_terms(
+            points,
+            k..height,
+            k,
+            second_term,
+        )?;
         // That pass has worked in the oil rows.
         self.memory[k * self.stride..height * self.stride].fill(0);
         self.add_transposed(0)?;
         self.memory[..k * self.stride].fill(0);
-        let (points, all, spare) = self.part(height, 0..k);
-        Passes::new(layer, generator, Secrecy::Secret, spare, buffer_len).add_p1_terms(
-            points,
-            0..k,
-            all,
-        )
+        let (points, all, memory) = self.part(height, 0..k);
+        Passes { layer, generator, memory, buffer_len }.add_p1_terms(points, 0..k, 0, all)
     }
 
     fn zero(
@@ -318,7 +314,7 @@ impl Layer {
     pub fn write_p3(
         self,
         oil_space: &[u8],
-        generator: Generator<'_>,
+        mut generator: Generator<'_>,
         p3: &mut [u8],
         memory: &mut [u8],
     ) -> Result<(), Error> {
@@ -329,10 +325,9 @@ impl Layer {
         let plan = Plan { variables, k: o, width: o, buffer_len, products };
         let mut gram = Gram::zero(self, oil_space, plan, memory)?;
         wiping_stack(|| {
-            let (points, mut sum, spare) = gram.part(o, 0..o);
-            let mut passes = Passes::new(self, generator, Secrecy::Secret, spare, buffer_len);
-            passes.add_p2_terms(points, sum.reborrow())?;
-            passes.add_p1_terms(points, 0..o, sum)?;
+            let (points, sum, memory) = gram.part(o, 0..o);
+            let mut passes = Passes { layer: self, generator: &mut generator, memory, buffer_len };
+            passes.add_p1_terms(points, 0..o, o, sum)?;
             (0..o).for_each(|index| fold_row(self.oil(), index, gram.rows().0.row(index), p3));
             Ok(())
         })?;
@@ -343,7 +338,8 @@ impl Layer {
 
 /// Generated coefficients get a quarter of the memory, or what one row needs.
 fn buffer_len(layer: Layer, is_generated: bool, memory: &[u8]) -> usize {
-    if is_generated { Passes::buffer_len(layer, memory.len() / 4) } else { 0 }
+    let quarter = scratch_len([memory.len() / 4]);
+    if is_generated { Passes::buffer_len(layer, usize::MAX).max(quarter) } else { 0 }
 }
 
 /// A generator's own memory may lie between the caller's loan and the kernels.
