@@ -14,14 +14,13 @@ pub enum Goal {
 const UOV: [&str; 4] = ["uov-is", "uov-ip", "uov-iii", "uov-v"];
 const MAYO: [&str; 4] = ["mayo-1", "mayo-2", "mayo-3", "mayo-5"];
 
-/// Beside pqov with GFNI. We lack its round-3 code for signing once, so that goal is three times faster than an
-/// estimate: its time with a prepared key, times its authors' ratio of the two.
+/// Beside pqov with GFNI.
 const BESIDE_PQOV: [(&str, [f64; 4]); 5] = [
     ("verify", [3.0, 5.0, 4.0, 2.3]),
     ("sign", [2.5, 2.5, 2.0, 2.0]),
     ("keygen", [4.0; 4]),
     ("verify-once", [4.0; 4]),
-    ("sign-once", [3.0 * 15.4 / 74.0, 3.0 * 13.1 / 80.0, 3.0 * 39.0 / 277.0, 3.0 * 74.0 / 443.0]),
+    ("sign-once", [3.0; 4]),
 ];
 
 /// Thousands of cycles for the private map, the public map and key generation, or 0 if there is no goal.
@@ -77,10 +76,9 @@ pub fn goals(backend: Backend) -> Vec<(String, Goal)> {
 
     for (i, set) in UOV.into_iter().enumerate() {
         if backend.has_gfni() {
-            BESIDE_PQOV.iter().for_each(|(operation, ratios)| {
-                let rival = if *operation == "sign-once" { "pqov, GFNI, prepared" } else { "pqov" };
-                add(set, operation, Goal::Faster(ratios[i], rival));
-            });
+            for (operation, ratios) in BESIDE_PQOV {
+                add(set, operation, Goal::Faster(ratios[i], "pqov"));
+            }
         } else {
             basics.iter().for_each(|operation| add(set, operation, Goal::Faster(1.5, "pqov")));
         }
@@ -94,7 +92,9 @@ pub fn goals(backend: Backend) -> Vec<(String, Goal)> {
     }
     for set in MAYO {
         for operation in ["keygen", "sign-once", "verify-once"] {
-            add(set, operation, Goal::Faster(5.0, "MAYO-C"));
+            add(set, operation, Goal::Faster(2.0, "MAYO-C"));
+            // That is the submitters' AVX2 code of round 2.
+            add(set, operation, Goal::Faster(5.0, "liboqs"));
         }
         for operation in ["sign", "verify"] {
             add(set, operation, Goal::Faster(1.3, "mq, compact key"));

@@ -93,10 +93,10 @@ pub(crate) fn contests() -> Result<Vec<Contest>, Box<dyn Error>> {
         of_scheme::<UovIp>(pqov::entrants::<UovIp>),
         of_scheme::<UovIII>(pqov::entrants::<UovIII>),
         of_scheme::<UovV>(pqov::entrants::<UovV>),
-        of_scheme::<Mayo1>(|| Ok(mayo::entrants::<pq_mayo::Mayo1>(1, Algorithm::Mayo1)?)),
-        of_scheme::<Mayo2>(|| Ok(mayo::entrants::<pq_mayo::Mayo2>(2, Algorithm::Mayo2)?)),
-        of_scheme::<Mayo3>(|| Ok(mayo::entrants::<pq_mayo::Mayo3>(3, Algorithm::Mayo3)?)),
-        of_scheme::<Mayo5>(|| Ok(mayo::entrants::<pq_mayo::Mayo5>(5, Algorithm::Mayo5)?)),
+        of_scheme::<Mayo1>(|| mayo::entrants::<Mayo1, pq_mayo::Mayo1>(Algorithm::Mayo1)),
+        of_scheme::<Mayo2>(|| mayo::entrants::<Mayo2, pq_mayo::Mayo2>(Algorithm::Mayo2)),
+        of_scheme::<Mayo3>(|| mayo::entrants::<Mayo3, pq_mayo::Mayo3>(Algorithm::Mayo3)),
+        of_scheme::<Mayo5>(|| mayo::entrants::<Mayo5, pq_mayo::Mayo5>(Algorithm::Mayo5)),
         papers::contests()?,
     ];
     Ok(all.into_iter().flatten().collect())

@@ -1,47 +1,49 @@
-//! The peers of MAYO. All are of round 2, and so do slightly different work: they have no linear term, and
-//! their MAYO1 and MAYO2 have other sizes.
+//! The peers of MAYO. The two crates are of round 2, and so do slightly different work: they have no linear term,
+//! and their MAYO1 and MAYO2 have other sizes.
 
+use std::error::Error;
 use std::path::PathBuf;
 
-use mq_signatures::signature::{Signer, Verifier};
-use mq_signatures::{SysRng, rand_core::UnwrapErr};
+use mq_signatures::signature::{Keypair, Signer, Verifier};
+use mq_signatures::{Backend, Generate, Scheme, SigningKey, SysRng, rand_core::UnwrapErr};
 use oqs::sig::Algorithm;
 use pq_mayo::{KeyPair, MayoParameter};
 
 use super::nist::{Keyed, Library, room_with};
 use super::{Entrant, MESSAGES, Operation, liboqs, message};
 
-/// The peers of the set with that `number`, which the crates call `P` and `algorithm`.
-pub(super) fn entrants<P: MayoParameter + 'static>(
-    number: u8,
+/// The peers of `S`, which the crates call `P` and `algorithm`.
+pub(super) fn entrants<S: Scheme, P: MayoParameter + 'static>(
     algorithm: Algorithm,
-) -> Result<Vec<Entrant>, libloading::Error> {
-    let mut all = Vec::new();
-    if let Some(folder) = std::env::var_os("MAYO_LIBS") {
-        let path = PathBuf::from(folder).join(format!("mayo-{number}.so"));
-        all.extend(mayo_c(Library::load(
-            path.as_os_str(),
-            &format!("pqmayo_MAYO_{number}_avx2_"),
-        )?));
-    }
+) -> Result<Vec<Entrant>, Box<dyn Error>> {
+    let mut all = mayo_c::<S>()?;
     all.extend(liboqs::entrants(algorithm, algorithm));
     all.extend(pq_mayo::<P>());
     Ok(all)
 }
 
-/// Its interface has only compact keys.
-fn mayo_c(library: Library) -> [Entrant; 3] {
-    const NAME: &str = "MAYO-C, AVX2";
-    let mut keys = [room_with(&[]), room_with(&[])];
-    library.keypair(&mut keys);
+/// The submitters' code, in the build that matches our own back end. Its interface has only compact keys.
+fn mayo_c<S: Scheme>() -> Result<Vec<Entrant>, Box<dyn Error>> {
+    let Some(folder) = std::env::var_os("MAYO_LIBS") else { return Ok(Vec::new()) };
+    let backend = Backend::active();
+    let build = if backend.has_gfni() { backend.to_string() } else { "avx2".into() };
+    let path = PathBuf::from(folder).join(format!("{build}-{}.so", S::NAME));
+    let prefix = format!("pqmayo_{}_{build}_", S::NAME.to_uppercase()).replace('-', "_");
+    let (library, name) = (Library::load(path.as_os_str(), &prefix)?, format!("MAYO-C, {build}"));
+
+    // It gets our keys, and each checks a signature of the other: so both do the same job.
+    let key = SigningKey::<S>::generate();
+    let (public, mut keys) = (key.verifying_key(), [room_with(&[]), room_with(&[])]);
     let (mut open, mut sign) =
-        (Keyed::new(library.open, &keys[0]), Keyed::new(library.sign, &keys[1]));
+        (Keyed::new(library.open, public.as_ref()), Keyed::new(library.sign, key.seed()));
     let signed = Vec::from_iter((0..MESSAGES).map(|i| sign.apply(&message(i)).to_vec()));
-    [
-        Entrant::new(NAME, Operation::Keygen, move |_| library.keypair(&mut keys)),
-        Entrant::new(NAME, Operation::SignOnce, move |i| sign.apply(&message(i)).len()),
-        Entrant::new(NAME, Operation::VerifyOnce, move |i| open.apply(&signed[i]).len()),
-    ]
+    mq_signatures::verify::<S>(public.as_ref(), &message(0), &signed[0][..S::SIGNATURE_LEN])?;
+    open.apply(&[key.sign(&message(0)).as_ref(), &message(0)].concat());
+    Ok(vec![
+        Entrant::new(&name, Operation::Keygen, move |_| library.keypair(&mut keys)),
+        Entrant::new(&name, Operation::SignOnce, move |i| sign.apply(&message(i)).len()),
+        Entrant::new(&name, Operation::VerifyOnce, move |i| open.apply(&signed[i]).len()),
+    ])
 }
 
 fn pq_mayo<P: MayoParameter + 'static>() -> [Entrant; 5] {

@@ -129,9 +129,5 @@ pub(super) fn entrants<S: UovScheme>() -> Result<Vec<Entrant>, Box<dyn Error>> {
             assert!(pqov.accepts(&public, &message(i), &signatures[i][..S::SIGNATURE_LEN]));
         }));
     }
-    let secret = key_from(&key.to_classic());
-    all.push(Entrant::new(&format!("{name}, prepared"), Operation::SignOnce, move |i| {
-        classic.sign(&secret, &message(i))
-    }));
     Ok(all)
 }

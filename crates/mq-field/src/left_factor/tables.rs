@@ -22,6 +22,12 @@ struct Masks([[u8; MAX_LANES]; 2]);
 
 const MASKS: &Masks = &Masks([[0x0f; MAX_LANES]; 2]);
 
+/// The low nibbles of every other short strip in a vector.
+const ALTERNATE: &[[u8; SHORT]] = [[[0x0f; SHORT], [0; SHORT]]; MAX_LANES / 16 + 1].as_flattened();
+
+/// The lookup that exchanges the two short strips in the lanes of a table.
+const SWAP: Table = [8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7];
+
 #[expect(clippy::needless_range_loop, reason = "constant bounds keep the vectors in registers")]
 impl<const PAIRS: usize, const IS_SHORT: bool> Tile<PAIRS, IS_SHORT> {
     /// The product with one strip of a B, which starts `right` and meets `columns`.
@@ -72,12 +78,9 @@ impl<const PAIRS: usize, const IS_SHORT: bool> Tile<PAIRS, IS_SHORT> {
         let (mut vectors, sharing) = (sums, A::Simd::LANES / size_of::<Table>());
         for i in 0..PAIRS {
             vectors[i] = if IS_SHORT {
-                let swap = a.repeat_table(
-                    &const { (0x0706_0504_0302_0100_0f0e_0d0c_0b0a_0908u128).to_le_bytes() },
-                );
                 let both = sums[i / sharing][0];
                 let own = if i % sharing == 0 { both } else { simd.halves(both)[1] };
-                simd.transpose_nibbles([own, a.look_up(own, swap)])
+                simd.transpose_nibbles([own, a.look_up(own, a.repeat_table(&SWAP))])
             } else {
                 simd.transpose_nibbles(sums[i])
             };
@@ -95,11 +98,9 @@ impl<const PAIRS: usize, const IS_SHORT: bool> Tile<PAIRS, IS_SHORT> {
         }
         let word = u64::from_ne_bytes(row.as_chunks::<SHORT>().0[0]);
         let repeated = simd.load(bytemuck::bytes_of(&[word; MAX_LANES / SHORT]));
-        let [even, odd] =
-            [[0x0f, 0], [0, 0x0f]].map(|masks| [masks.map(|mask| [mask; SHORT]); MAX_LANES / 16]);
-        let first = simd.and(repeated, simd.load(even.as_flattened().as_flattened()));
-        let second =
-            simd.and(simd.shift_right(repeated, 4), simd.load(odd.as_flattened().as_flattened()));
+        let (even, odd) = (ALTERNATE.as_flattened(), ALTERNATE[1..].as_flattened());
+        let first = simd.and(repeated, simd.load(even));
+        let second = simd.and(simd.shift_right(repeated, 4), simd.load(odd));
         [simd.xor(first, second); 2]
     }
 
