@@ -18,7 +18,8 @@ pub(super) enum Format {
     Classic,
 }
 
-/// For each scheme, in the order of [`Format`].
+/// For each scheme, in the order of [`Format`]. For UOV, those of version 0.12 come first and then those of 0.13,
+/// which are only read.
 const fn identifiers(scheme: SchemeId) -> &'static [ObjectIdentifier] {
     macro_rules! parsed {
         ($($text:literal),*) => {
@@ -26,10 +27,38 @@ const fn identifiers(scheme: SchemeId) -> &'static [ObjectIdentifier] {
         };
     }
     match scheme {
-        SchemeId::UovIs => parsed!("1.3.9999.9.9.1", "1.3.9999.9.5.1", "1.3.9999.9.1.1"),
-        SchemeId::UovIp => parsed!("1.3.9999.9.10.1", "1.3.9999.9.6.1", "1.3.9999.9.2.1"),
-        SchemeId::UovIII => parsed!("1.3.9999.9.11.1", "1.3.9999.9.7.1", "1.3.9999.9.3.1"),
-        SchemeId::UovV => parsed!("1.3.9999.9.12.1", "1.3.9999.9.8.1", "1.3.9999.9.4.1"),
+        SchemeId::UovIs => parsed!(
+            "1.3.9999.9.9.1",
+            "1.3.9999.9.5.1",
+            "1.3.9999.9.1.1",
+            "1.3.6.1.4.1.22554.2.14.3.3",
+            "1.3.6.1.4.1.22554.2.14.2.3",
+            "1.3.6.1.4.1.22554.2.14.1.3"
+        ),
+        SchemeId::UovIp => parsed!(
+            "1.3.9999.9.10.1",
+            "1.3.9999.9.6.1",
+            "1.3.9999.9.2.1",
+            "1.3.6.1.4.1.22554.2.14.6.3",
+            "1.3.6.1.4.1.22554.2.14.5.3",
+            "1.3.6.1.4.1.22554.2.14.4.3"
+        ),
+        SchemeId::UovIII => parsed!(
+            "1.3.9999.9.11.1",
+            "1.3.9999.9.7.1",
+            "1.3.9999.9.3.1",
+            "1.3.6.1.4.1.22554.2.14.9.3",
+            "1.3.6.1.4.1.22554.2.14.8.3",
+            "1.3.6.1.4.1.22554.2.14.7.3"
+        ),
+        SchemeId::UovV => parsed!(
+            "1.3.9999.9.12.1",
+            "1.3.9999.9.8.1",
+            "1.3.9999.9.4.1",
+            "1.3.6.1.4.1.22554.2.14.12.3",
+            "1.3.6.1.4.1.22554.2.14.11.3",
+            "1.3.6.1.4.1.22554.2.14.10.3"
+        ),
         SchemeId::Mayo1 => parsed!("1.3.9999.8.1.5"),
         SchemeId::Mayo2 => parsed!("1.3.9999.8.2.5"),
         SchemeId::Mayo3 => parsed!("1.3.9999.8.3.5"),
@@ -54,7 +83,7 @@ pub(super) fn identify(
     let formats = [Format::Compact, Format::ClassicSecret, Format::Classic];
     let of_scheme = |&scheme| {
         let place = identifiers(scheme).iter().position(|&oid| oid == algorithm.oid);
-        place.map(|place| (scheme, formats[place]))
+        place.map(|place| (scheme, formats[place % formats.len()]))
     };
     let found = SchemeId::ALL
         .iter()

@@ -17,7 +17,7 @@ use mq_signatures::{
 
 use crate::common::{self, key};
 
-common::test_sets!([uov]: the_long_formats_load);
+common::test_sets!([uov]: the_long_formats_load, the_identifiers_for_round_3_are_read);
 
 fn tagged(tag: u8, parts: &[&[u8]]) -> Vec<u8> {
     let contents = parts.concat();
@@ -94,6 +94,26 @@ fn the_long_formats_load<S: UovScheme>() {
             .as_bytes()
             == file
     );
+}
+
+/// Those that oqs-provider has from version 0.13 on: 1.3.6.1.4.1.22554.2.14.n.3.
+fn the_identifiers_for_round_3_are_read<S: UovScheme>() {
+    let (key, set) = (key::<S>(), SchemeId::ALL.iter().position(|&id| id == S::ID).unwrap() as u8);
+    let (compact, classic) = (key.verifying_key().to_vec(), key.to_classic());
+    let halves = [
+        (&classic[..], key.verifying_key().to_classic()),
+        (&classic[..], compact.clone()),
+        (key.seed(), compact),
+    ];
+    for (n, (secret, public)) in (3 * set + 1..).zip(halves) {
+        let oid = tagged(6, &[&[0x2b, 6, 1, 4, 1, 0x81, 0xb0, 0x1a, 2, 14, n, 3]]);
+        let algorithm = tagged(0x30, &[&oid]);
+        let private =
+            tagged(0x30, &[&[2, 1, 0], &algorithm, &tagged(4, &[&tagged(4, &[secret, &public])])]);
+        assert_eq!(SigningKey::from_pkcs8_der(&private).as_ref(), Ok(&key));
+        let public = KeyFile::decode(&tagged(0x30, &[&algorithm, &tagged(3, &[&[0], &public])]));
+        public.unwrap().into_public().unwrap().verify(b"", &key.sign(b"").into()).unwrap();
+    }
 }
 
 #[test]
