@@ -9,6 +9,7 @@ use crate::{ByteField, Kernel, Simd, opaque};
 
 type Words = [u64; 2];
 
+const LOW_BITS: u64 = u64::from_ne_bytes([1; 8]);
 const LOW_NIBBLES: u64 = u64::from_ne_bytes([0x0f; 8]);
 
 /// The arithmetic of the portable back end, for elements of at most `BITS`. With four, the sums fit the registers.
@@ -59,20 +60,19 @@ impl<const BITS: usize> Masks<BITS> {
         let mut total = [0; 2];
         for (words, products) in sum.iter().zip(&self.0.bit_products[..self.0.degree]) {
             for (j, product) in products.to_le_bytes().into_iter().enumerate() {
-                let terms =
-                    words.map(|word| (word >> j & u64::from_ne_bytes([1; 8])) * u64::from(product));
+                let terms = words.map(|word| (word >> j & LOW_BITS) * u64::from(product));
                 total = self.add(total, terms);
             }
         }
         total
     }
 
-    /// For each bit of `element`, −1 if it is set and 0 if not.
+    /// For each bit of `element`, −1 if it is set and 0 if not. With four bits each is there twice, as a whole word.
     #[inline]
     fn masks(element: u8) -> [i32; 8] {
-        core::array::from_fn(|b| {
-            if b < BITS { opaque(u64::from(element >> b & 1).wrapping_neg()) as i32 } else { 0 }
-        })
+        let of_bit: [_; BITS] =
+            core::array::from_fn(|b| opaque(u64::from(element >> b & 1).wrapping_neg()));
+        core::array::from_fn(|i| of_bit[i * BITS / 8] as i32)
     }
 }
 
@@ -118,7 +118,12 @@ impl<const BITS: usize> Products for Masks<BITS> {
     #[inline(always)]
     fn mul_add(self, sum: &mut [Words; BITS], operand: &Words, scalar: &[i32; 8]) {
         for b in 0..BITS {
-            sum[b] = self.add(sum[b], Portable.and(*operand, bytemuck::cast([scalar[b]; 4])));
+            let mask = if BITS == 4 {
+                bytemuck::cast([scalar[2 * b], scalar[2 * b + 1]])
+            } else {
+                i64::from(scalar[b])
+            };
+            sum[b] = self.add(sum[b], Portable.and(*operand, [mask as u64; 2]));
         }
     }
 
@@ -142,7 +147,7 @@ impl<const BITS: usize> Products for Masks<BITS> {
     fn block(self, [[a, b], [c, d]]: [&[[i32; 8]; 2]; 2]) -> [i32; 8] {
         core::array::from_fn(|i| {
             let (low, high) = if i < 4 { (a, d) } else { (b, c) };
-            low[i % 4] & 0x0f0f_0f0f | high[i % 4] & !0x0f0f_0f0f
+            low[i % 4 * 8 / BITS] & 0x0f0f_0f0f | high[i % 4 * 8 / BITS] & !0x0f0f_0f0f
         })
     }
 
@@ -164,18 +169,28 @@ impl<const BITS: usize> Products for Masks<BITS> {
 }
 
 impl<const BITS: usize> Arithmetic for Masks<BITS> {
-    type Factor = [i32; 8];
+    /// Its product with each bit of an element, in every lane.
+    type Factor = [u64; BITS];
 
     #[inline(always)]
-    fn factor(self, splat: Words) -> [i32; 8] {
-        Self::masks(splat[0] as u8)
+    fn factor(self, splat: Words) -> [u64; BITS] {
+        let mut products = 0;
+        for b in 0..BITS {
+            products ^= opaque((splat[0] >> b & 1).wrapping_neg()) & self.0.bit_products[b];
+        }
+        core::array::from_fn(|b| (products >> (8 * b) & 0xff) * LOW_BITS)
     }
 
-    #[inline]
-    fn scale_lanes(self, operand: &Words, factor: &[i32; 8]) -> Words {
-        let mut sum = self.empty_sum();
-        self.mul_add(&mut sum, operand, factor);
-        self.reduce(&sum)
+    /// The masks are those of the operand here, as elimination scales one operand by many factors.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn scale_lanes(self, operand: &Words, factor: &[u64; BITS]) -> Words {
+        let mut sum = [0; 2];
+        for (b, product) in factor.iter().enumerate() {
+            for (sum, word) in sum.iter_mut().zip(operand) {
+                *sum ^= ((word >> b & LOW_BITS) * 0xff) & product;
+            }
+        }
+        sum
     }
 
     /// a^(q − 2), as the product of a², a⁴, …, a^(q/2).
