@@ -161,7 +161,6 @@ pub(super) struct Blocks<'a> {
 }
 
 /// In each method, the tile starts with the pair of rows number `first`.
-#[expect(clippy::needless_range_loop, reason = "constant bounds keep the vectors in registers")]
 impl<const PAIRS: usize, const IS_SHORT: bool> Tile<PAIRS, IS_SHORT> {
     #[inline(never)]
     fn add_strips<A: Arithmetic>(a: A, job: &mut Multiply<'_>, first: usize) {

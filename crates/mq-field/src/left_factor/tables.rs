@@ -28,7 +28,6 @@ const ALTERNATE: &[[u8; SHORT]] = [[[0x0f; SHORT], [0; SHORT]]; MAX_LANES / 16 +
 /// The lookup that exchanges the two short strips in the lanes of a table.
 const SWAP: Table = [8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7];
 
-#[expect(clippy::needless_range_loop, reason = "constant bounds keep the vectors in registers")]
 impl<const PAIRS: usize, const IS_SHORT: bool> Tile<PAIRS, IS_SHORT> {
     /// The product with one strip of a B, which starts `right` and meets `columns`.
     #[inline(always)]
